@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
-import type { CatalogEntry } from "../plugin/src/protocol.d.ts";
+import type { CatalogEntry } from "../plugin/src/protocol/index.d.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { packPlugin } from "./rbxmx.ts";
 import { leaveOutUnused } from "./unused.ts";

@@ -1,85 +1,11 @@
-import { Executor } from "./link/executor";
-import { Link } from "./link/link";
-import type { PeerFacts } from "./link/protocol";
-import { encodable } from "./link/wire";
-import { commitOpenRecording } from "./model/history";
-import { startLog } from "./model/log";
-import { finishLeftoverRecording } from "./model/studio-history";
-import { operations } from "./ops";
-import { startInClient } from "./playtest/client";
-import { startInServer } from "./playtest/server";
-import { isPlaying, supervise } from "./playtest/supervisor";
-import { Ports } from "./settings/ports";
-import { SettingsStore } from "./settings/store";
-import { startDock } from "./ui/dock";
+// Studio loads the plugin afresh in each DataModel of a window. `roles/` has what each of those copies does.
 
-const HttpService = game.GetService("HttpService");
+import { startInClient } from "./roles/client";
+import { startInEdit } from "./roles/edit";
+import { startInServer } from "./roles/server";
+
 const RunService = game.GetService("RunService");
 
-const REFRESH_SECONDS = 0.5;
-
-function editFacts(): PeerFacts {
-  return { placeId: game.PlaceId, placeName: encodable(game.Name), isRunning: isPlaying(), contexts: ["edit"] };
-}
-
-/** Puts what needs the person's attention in the Output window, each thing once. */
-function warnOfProblems(link: Link, settings: SettingsStore): void {
-  const warned = new Set<string>();
-  const warnOnce = (message: string | undefined): void => {
-    if (message === undefined || message === "" || warned.has(message)) return;
-    warned.add(message);
-    warn(`nikmcp: ${message}`);
-  };
-  link.changed.listen(({ status, detail }) => {
-    if (status !== "off" && status !== "searching") warnOnce(detail);
-  });
-  settings.changed.listen(() => warnOnce(settings.problem));
-  warnOnce(settings.problem);
-}
-
-function startInEdit(): void {
-  startLog("edit");
-  finishLeftoverRecording();
-
-  const settings = new SettingsStore(plugin);
-  const executor = new Executor(operations, () => settings.permissions());
-  const ports = new Ports(plugin);
-  const window = `w${HttpService.GenerateGUID(false).sub(1, 6).lower()}`;
-  const link = new Link({
-    identity: {
-      pluginSessionId: HttpService.GenerateGUID(false),
-      instanceId: window,
-      role: "edit",
-    },
-    facts: editFacts,
-    handler: (request, abort, amend) => executor.run(request, abort, amend),
-    settings,
-    ports,
-  });
-  warnOfProblems(link, settings);
-  const playtests = supervise({ owner: plugin, window, link, executor, settings });
-  const playtest = (): ReturnType<typeof playtests.summary> => playtests.summary();
-  // In a thread of its own, because making the widget yields.
-  task.spawn(() => startDock(plugin, executor, { link, settings, ports, playtest }));
-  if (settings.get().autoConnect) link.connect();
-
-  let loaded = true;
-  plugin.Unloading.Connect(() => {
-    loaded = false;
-    commitOpenRecording();
-    link.disconnect();
-  });
-  // Nothing tells a plugin that another window has changed its settings.
-  task.spawn(() => {
-    while (loaded) {
-      settings.refresh();
-      playtests.current();
-      link.announce();
-      task.wait(REFRESH_SECONDS);
-    }
-  });
-}
-
-if (RunService.IsEdit()) startInEdit();
+if (RunService.IsEdit()) startInEdit(plugin);
 else if (RunService.IsServer()) startInServer(plugin);
 else startInClient(plugin);

@@ -1,4 +1,4 @@
-import type { Chunk } from "../../plugin/src/link/protocol.d.ts";
+import type { Chunk } from "../../plugin/src/protocol/link.d.ts";
 import { Malformed } from "./messages.ts";
 import { MAX_MESSAGE_BYTES } from "./relay.ts";
 

@@ -1,5 +1,5 @@
-import type { AbortReason, Answer, Chunk, Order } from "../../plugin/src/link/protocol.d.ts";
-import type { Outcome } from "../../plugin/src/protocol.d.ts";
+import type { Outcome } from "../../plugin/src/protocol/index.d.ts";
+import type { AbortReason, Answer, Chunk, Order } from "../../plugin/src/protocol/link.d.ts";
 import { StudioError } from "../studio/studio.ts";
 import { Assembly } from "./chunks.ts";
 import { Malformed, parse, toBridge } from "./messages.ts";

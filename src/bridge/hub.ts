@@ -1,4 +1,4 @@
-import type { Outcome } from "../../plugin/src/protocol.d.ts";
+import type { Outcome } from "../../plugin/src/protocol/index.d.ts";
 import { VERSION } from "../generated/version.ts";
 import { type DeadEnd, route } from "../studio/routing.ts";
 import { type Address, type BridgeStatus, type RequestStatus, StudioError, type Target } from "../studio/studio.ts";

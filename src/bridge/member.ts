@@ -1,4 +1,4 @@
-import type { OperationName, OperationRequest, ResultOf } from "../../plugin/src/protocol.d.ts";
+import type { OperationName, OperationRequest, ResultOf } from "../../plugin/src/protocol/index.d.ts";
 import { VERSION } from "../generated/version.ts";
 import type { Config } from "../host/config.ts";
 import { readOrCreateToken, tokenFile } from "../host/token.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Hello, LinkKind, Update } from "../../plugin/src/link/protocol.d.ts";
+import type { Hello, LinkKind, Update } from "../../plugin/src/protocol/link.d.ts";
 import { Dispatch } from "./dispatch.ts";
 import { parse, toBridge } from "./messages.ts";
 

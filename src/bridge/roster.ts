@@ -1,5 +1,5 @@
-import type { Hello, Update } from "../../plugin/src/link/protocol.d.ts";
-import type { ContextName } from "../../plugin/src/protocol.d.ts";
+import type { ContextName } from "../../plugin/src/protocol/index.d.ts";
+import type { Hello, Update } from "../../plugin/src/protocol/link.d.ts";
 import { VERSION } from "../generated/version.ts";
 import { explainMissingServer, NO_STUDIO } from "../studio/routing.ts";
 import type { StudioWindow } from "../studio/studio.ts";

@@ -1,4 +1,4 @@
-import type { Blueprint } from "../../plugin/src/protocol.d.ts";
+import type { Blueprint } from "../../plugin/src/protocol/index.d.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
 
 const LARGE_BYTES = 3_000_000;

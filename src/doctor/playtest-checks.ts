@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ContextName } from "../../plugin/src/protocol.d.ts";
+import type { ContextName } from "../../plugin/src/protocol/index.d.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
 
 const START_SECONDS = 90;

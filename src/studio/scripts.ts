@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ArgsOf, ResultOf, Text } from "../../plugin/src/protocol.d.ts";
+import type { ArgsOf, ResultOf, Text } from "../../plugin/src/protocol/index.d.ts";
 import type { Location } from "./studio.ts";
 
 /** A script's text. */

@@ -6,7 +6,7 @@ import type {
   Outcome,
   Permissions,
   ResultOf,
-} from "../../plugin/src/protocol.d.ts";
+} from "../../plugin/src/protocol/index.d.ts";
 
 /** One open Studio. */
 export interface StudioWindow {

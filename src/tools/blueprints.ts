@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Blueprint, Change } from "../../plugin/src/protocol.d.ts";
+import type { Blueprint, Change } from "../../plugin/src/protocol/index.d.ts";
 import { parserFor } from "./arguments.ts";
 import { ToolError, within } from "./errors.ts";
 import { instanceName, instancePath, namedValues, word } from "./fields.ts";

@@ -1,4 +1,4 @@
-import type { ArgsOf, ContextName, OperationName, ResultOf } from "../../plugin/src/protocol.d.ts";
+import type { ArgsOf, ContextName, OperationName, ResultOf } from "../../plugin/src/protocol/index.d.ts";
 import type { Config } from "../host/config.ts";
 import type { ScriptStore } from "../studio/scripts.ts";
 import { type ContextChoice, type Location, OperationError, type Studio } from "../studio/studio.ts";

@@ -1,4 +1,4 @@
-import type { Change, ChangeResult, Recording } from "../../plugin/src/protocol.d.ts";
+import type { Change, ChangeResult, Recording } from "../../plugin/src/protocol/index.d.ts";
 import { readScripts, type Source, toSource, withLf } from "../studio/scripts.ts";
 import { OperationError } from "../studio/studio.ts";
 import type { ToolCall } from "./call.ts";

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { Failure } from "../../plugin/src/protocol.d.ts";
+import type { Failure } from "../../plugin/src/protocol/index.d.ts";
 import { OperationError } from "../studio/studio.ts";
 import { EXAMPLES } from "./values/examples.ts";
 

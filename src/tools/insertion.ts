@@ -1,4 +1,4 @@
-import type { Change } from "../../plugin/src/protocol.d.ts";
+import type { Change } from "../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "./call.ts";
 import { applyChanges } from "./changes.ts";
 

@@ -1,4 +1,4 @@
-import type { WalkFilter, WalkResult } from "../../plugin/src/protocol.d.ts";
+import type { WalkFilter, WalkResult } from "../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "./call.ts";
 
 /** Orders `Part2` before `Part10`. */

@@ -1,4 +1,4 @@
-import type { InstanceRecord } from "../../plugin/src/protocol.d.ts";
+import type { InstanceRecord } from "../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "./call.ts";
 import { describeFailure } from "./errors.ts";
 

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { ToolKind } from "../../plugin/src/protocol.d.ts";
+import type { ToolKind } from "../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "./call.ts";
 import type { Applied, Planned } from "./changes.ts";
 import type { Reply } from "./reply.ts";

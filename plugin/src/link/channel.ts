@@ -1,5 +1,5 @@
-import type { Latch } from "./latch";
-import type { LinkKind } from "./protocol";
+import type { LinkKind } from "../protocol/link";
+import type { Latch } from "../threads/latch";
 
 /** One stretch of contact with a bridge. What it loses when it ends, the bridge asks for again. */
 export interface Channel {

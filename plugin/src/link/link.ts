@@ -1,20 +1,22 @@
+// Finding the bridge and keeping the link to it. What arrives goes to the executor.
+
+import { type Handler, Ledger } from "../executor/ledger";
 import { VERSION } from "../generated/build";
+import { failed } from "../model/failure";
+import { decode, encodeResult, split } from "../model/wire";
+import type { Hello, Identity, PeerFacts, ProtocolNumber, ToPlugin, Update } from "../protocol/link";
 import { percentEncode } from "../settings/format";
 import type { Ports } from "../settings/ports";
 import type { SettingsStore } from "../settings/store";
+import { Latch } from "../threads/latch";
+import { Signal } from "../threads/signal";
 import type { Channel } from "./channel";
-import { failed } from "./executor";
 import { Http, type Obstacle } from "./http";
-import { Latch } from "./latch";
-import { type Handler, Ledger } from "./ledger";
 import { Poll } from "./poll";
-import type { Hello, Identity, PeerFacts, ProtocolNumber, ToPlugin, Update } from "./protocol";
 import { probe, type Registration, register } from "./register";
 import { search } from "./search";
-import { Signal } from "./signal";
 import { openSocket } from "./socket";
 import { DETAILS, type LinkState, type Problem } from "./state";
-import { decode, encodeResult, split } from "./wire";
 
 const HttpService = game.GetService("HttpService");
 

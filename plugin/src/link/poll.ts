@@ -1,7 +1,7 @@
+import { MAX_UNCHUNKED_BYTES } from "../model/wire";
+import { Latch } from "../threads/latch";
 import type { Channel } from "./channel";
 import { type Endpoint, type Http, headersOf, urlOf } from "./http";
-import { Latch } from "./latch";
-import { MAX_UNCHUNKED_BYTES } from "./wire";
 
 const PLAIN_POLL_SECONDS = 0.25;
 const ANSWER_SECONDS = 10;

@@ -1,8 +1,8 @@
 import { VERSION } from "../generated/build";
+import { decode, encodable } from "../model/wire";
+import type { Hello, Welcome } from "../protocol/link";
 import type { Endpoint, Http } from "./http";
-import type { Hello, Welcome } from "./protocol";
 import type { Problem } from "./state";
-import { decode, encodable } from "./wire";
 
 const HttpService = game.GetService("HttpService");
 

@@ -1,7 +1,7 @@
+import { encode } from "../model/wire";
+import { Latch } from "../threads/latch";
 import type { Channel } from "./channel";
 import { type Endpoint, headersOf, urlOf } from "./http";
-import { Latch } from "./latch";
-import { encode } from "./wire";
 
 const HttpService = game.GetService("HttpService");
 

@@ -1,5 +1,5 @@
+import type { LinkKind } from "../protocol/link";
 import type { Obstacle } from "./http";
-import type { LinkKind } from "./protocol";
 
 export type Trouble = Obstacle | "wrong-token" | "protocol-mismatch" | "other-program" | "refused";
 

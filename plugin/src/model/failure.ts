@@ -1,8 +1,12 @@
-import type { Failure, FailureKind } from "../protocol";
+import type { Failure, FailureKind, Outcome } from "../protocol";
 
 /** Ends the operation. The server adds the next step and "did you mean" from `details`. */
 export function fail(kind: FailureKind, message: string, details?: Omit<Failure, "kind" | "message">): never {
   throw { ...details, kind, message };
+}
+
+export function failed(kind: FailureKind, message: string): Outcome {
+  return { ok: false, failure: { kind, message } };
 }
 
 export function toFailure(thrown: unknown): Failure {

@@ -1,3 +1,5 @@
+// The place as operations see it: paths, properties, values, scripts and history. This file reads and prints paths.
+
 import { fail } from "./failure";
 import { handleOf, instanceWith } from "./handles";
 import { readPath, type Segment, writeSegment } from "./path-syntax";

@@ -1,3 +1,4 @@
+import type { Operation } from "../executor/operation";
 import { toFailure } from "../model/failure";
 import { write } from "../model/history";
 import type { Change, ChangeResult } from "../protocol";
@@ -10,7 +11,6 @@ import { remove, set } from "./changes/set";
 import { source } from "./changes/source";
 import { terrain } from "./changes/terrain";
 import { type Report, Transaction } from "./changes/transaction";
-import type { Operation } from "./operation";
 
 function apply(part: Change, transaction: Transaction): Report {
   switch (part.op) {

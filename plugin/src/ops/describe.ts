@@ -1,3 +1,4 @@
+import type { Operation } from "../executor/operation";
 import { enumNamed } from "../model/palette";
 import {
   checkClass,
@@ -11,7 +12,6 @@ import {
   type ReflectedType,
 } from "../model/reflection";
 import type { MemberInfo } from "../protocol";
-import type { Operation } from "./operation";
 
 function typeName(reflected: ReflectedType): string {
   if (reflected.EnumType !== undefined) return `Enum.${reflected.EnumType}`;

@@ -1,5 +1,5 @@
+import type { Operation } from "../executor/operation";
 import { serviceNamed } from "../model/services";
-import type { Operation } from "./operation";
 
 /** The setting itself is closed to plugins, so the API that it guards is tried. */
 function allowsEditableImages(): boolean | undefined {

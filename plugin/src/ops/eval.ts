@@ -1,13 +1,13 @@
+import type { Call, Operation } from "../executor/operation";
 import { fail, toFailure } from "../model/failure";
 import { write } from "../model/history";
 import { Paths } from "../model/paths";
 import { readable } from "../model/text";
 import { encode } from "../model/values";
 import { type Packed, packResults, withPacked } from "../model/varargs";
-import { runBesideGame } from "../playtest/runtime-agent";
 import type { Datum } from "../protocol";
 import { CHUNK_NAME, compile, compileToModule, type Printer } from "./compile";
-import type { Call, Operation } from "./operation";
+import { runBesideGame } from "./play/runtime-agent";
 
 const MAX_OUTPUT_BYTES = 16_000_000;
 

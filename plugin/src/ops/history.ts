@@ -1,3 +1,4 @@
+import type { Operation } from "../executor/operation";
 import { fail } from "../model/failure";
 import { done, inRecording, type PastStep, undone } from "../model/history";
 import { Paths } from "../model/paths";
@@ -5,7 +6,6 @@ import { readSource, writeSource } from "../model/scripts";
 import { type Direction, moveStudio, nextInStudio } from "../model/studio-history";
 import { readable } from "../model/text";
 import type { HistoryResult } from "../protocol";
-import type { Operation } from "./operation";
 
 const opposite = (direction: Direction): Direction => (direction === "undo" ? "redo" : "undo");
 const stacksFor = (direction: Direction): [from: PastStep[], to: PastStep[]] =>

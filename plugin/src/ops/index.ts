@@ -1,4 +1,6 @@
-import { playOperations } from "../playtest/operations";
+// The operations: all that the server can ask of the plugin. Each has one implementation for every context.
+
+import type { OperationTable } from "../executor/operation";
 import { approve } from "./approve";
 import { change } from "./change";
 import { describe, enumItems } from "./describe";
@@ -6,8 +8,8 @@ import { environment } from "./environment";
 import { evaluate } from "./eval";
 import { history } from "./history";
 import { logs } from "./logs";
-import type { OperationTable } from "./operation";
 import { place, setSelection } from "./place";
+import { playOperations } from "./play";
 import { read } from "./read";
 import { serialize } from "./serialize";
 import { sources } from "./sources";

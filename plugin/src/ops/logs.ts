@@ -1,6 +1,6 @@
+import type { Operation } from "../executor/operation";
 import { readLog } from "../model/log";
 import { supervisor } from "../playtest/supervisor";
-import type { Operation } from "./operation";
 
 export const logs: Operation<"logs"> = {
   access: "read",

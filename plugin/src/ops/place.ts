@@ -1,6 +1,6 @@
+import type { Operation } from "../executor/operation";
 import { Paths } from "../model/paths";
 import { encodeAll } from "../model/values";
-import type { Operation } from "./operation";
 
 const selection = game.GetService("Selection");
 

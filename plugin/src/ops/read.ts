@@ -1,3 +1,4 @@
+import type { Operation } from "../executor/operation";
 import { toFailure } from "../model/failure";
 import { Paths } from "../model/paths";
 import { checkProperty, encodeProperty, hasProperty } from "../model/properties";
@@ -6,7 +7,6 @@ import { childrenOf } from "../model/services";
 import { toText } from "../model/text";
 import { encodeAll } from "../model/values";
 import type { ArgsOf, Datum, InstanceRecord, Pairs } from "../protocol";
-import type { Operation } from "./operation";
 
 const ALWAYS_SHOWN = ["Position", "Size"];
 /** The path says the first two, and a script's text has tools of its own. */

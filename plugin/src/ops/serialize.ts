@@ -1,8 +1,8 @@
+import type { Operation } from "../executor/operation";
 import { fail } from "../model/failure";
 import { encodeModel } from "../model/models";
 import { Paths } from "../model/paths";
 import { isUncommitted } from "../model/scripts";
-import type { Operation } from "./operation";
 
 function isInside(instance: Instance, others: Set<Instance>): boolean {
   for (let at = instance.Parent; at; at = at.Parent) if (others.has(at)) return true;

@@ -1,3 +1,4 @@
+import type { Call, Operation } from "../executor/operation";
 import { fail } from "../model/failure";
 import { Paths } from "../model/paths";
 import {
@@ -11,7 +12,6 @@ import {
 import { placeServices } from "../model/services";
 import { toText } from "../model/text";
 import type { ArgsOf, ScriptRecord } from "../protocol";
-import type { Call, Operation } from "./operation";
 
 /** Escaping can make text six times as long, and a message holds 64 MiB. */
 const TEXT_BYTES_PER_REPLY = 8_000_000;

@@ -1,8 +1,8 @@
+import type { Operation } from "../executor/operation";
 import { Paths } from "../model/paths";
 import { childrenOf } from "../model/services";
 import type { WalkResult } from "../protocol";
 import { type Matcher, matcherFor } from "./filter";
-import type { Operation } from "./operation";
 
 /** An instance on the way down from the root. It gets a row only once it, or something below it, is wanted. */
 interface Visit {

@@ -1,6 +1,6 @@
-import { Latch } from "../link/latch";
-import { decode } from "../link/wire";
+import { decode } from "../model/wire";
 import type { Signature } from "../protocol";
+import { Latch } from "../threads/latch";
 
 const HttpService = game.GetService("HttpService");
 

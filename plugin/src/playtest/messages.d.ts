@@ -1,6 +1,6 @@
 // What the copies of the plugin in one window say to each other. Each interface is what one side answers.
 
-import type { Verdict } from "../link/executor";
+import type { Verdict } from "../executor/executor";
 import type { ContextName, LogLevel, OperationRequest, Outcome, ServerReport, Signature } from "../protocol";
 
 export interface LogLine {

@@ -1,16 +1,19 @@
-import type { Executor, Verdict } from "../link/executor";
-import { Latch } from "../link/latch";
+// How the plugin's copies in one window work together during a playtest. This is the edit copy's part.
+
+import type { Executor, Verdict } from "../executor/executor";
 import type { Link } from "../link/link";
 import { markLog, recordLine } from "../model/log";
 import { optionalService } from "../model/services";
 import type { PlayState, ServerReport } from "../protocol";
+import { Storage } from "../settings/storage";
 import type { SettingsStore } from "../settings/store";
-import { onConnection, sendOver } from "./connections";
+import { Latch } from "../threads/latch";
 import { Conversation, type Handlers } from "./conversation";
-import { MAIL_SECONDS, Mailbox } from "./mailbox";
+import { newId } from "./ids";
 import type { EditAnswers, ServerAnswers } from "./messages";
-import { setOffer } from "./offers";
-import { newId, Shelf } from "./shelf";
+import { onConnection, sendOver } from "./pairing/connections";
+import { MAIL_SECONDS, Mailbox } from "./pairing/mailbox";
+import { listAsUnpaired } from "./pairing/unpaired-windows";
 
 const FLUSH_SECONDS = 2;
 const NO_AGENT =
@@ -50,10 +53,10 @@ export class Supervisor {
   latest?: Playtest;
   /** The id that the next playtest will have, which a start of ours passes as the test's arguments. */
   nextId = newId();
-  private readonly shelf: Shelf;
+  private readonly storage: Storage;
 
   constructor(readonly copy: EditCopy) {
-    this.shelf = new Shelf(copy.owner);
+    this.storage = new Storage(copy.owner);
     onConnection("Test", (connection) => this.accept(connection));
     const service = optionalService("StudioTestService");
     pcall(() => service?.GetPropertyChangedSignal("EditModeActive").Connect(() => this.current()));
@@ -109,12 +112,12 @@ export class Supervisor {
     const playtest: Playtest = { id: this.nextId, startedAt: os.time(), log, ended: new Latch() };
     this.latest = playtest;
     this.nextId = newId();
-    const mailbox: Mailbox = new Mailbox(this.shelf, playtest.id, "edit", (piece) => byMail.receive(piece));
+    const mailbox: Mailbox = new Mailbox(this.storage, playtest.id, "edit", (piece) => byMail.receive(piece));
     const byMail = this.converse(playtest, (piece) => mailbox.send(piece));
     playtest.ended.listen(() => {
       mailbox.exchange();
       mailbox.discard();
-      setOffer(this.shelf, playtest.id, false);
+      listAsUnpaired(this.storage, playtest.id, false);
       playtest.log.through = markLog();
       playtest.server?.ended.set(true);
       this.copy.link.announce();
@@ -122,7 +125,7 @@ export class Supervisor {
     task.defer(() => {
       this.copy.link.announce();
       while (this.current() === playtest) {
-        setOffer(this.shelf, playtest.id, playtest.server === undefined);
+        listAsUnpaired(this.storage, playtest.id, playtest.server === undefined);
         mailbox.exchange();
         task.wait(playtest.server === undefined || playtest.server === byMail ? MAIL_SECONDS : 1);
       }

@@ -1,5 +1,7 @@
-import { Signal } from "../link/signal";
+// What the plugin stores: the settings of the dock, and the ports on which it looks for a bridge.
+
 import type { Permissions } from "../protocol";
+import { Signal } from "../threads/signal";
 import { areEqual, DEFAULTS, fromStored, type Settings, toStored } from "./format";
 
 const KEY = "NikMCP_Settings";

@@ -1,4 +1,6 @@
-import type { Executor } from "../link/executor";
+// The dock and the toolbar: all of the plugin that the user sees.
+
+import type { Executor } from "../executor/executor";
 import type { SettingsStore } from "../settings/store";
 import { beep } from "./beep";
 import { fill } from "./components/layout";

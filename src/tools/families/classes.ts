@@ -1,4 +1,4 @@
-import type { MemberInfo } from "../../../plugin/src/protocol.d.ts";
+import type { MemberInfo } from "../../../plugin/src/protocol/index.d.ts";
 import { didYouMean, ToolError } from "../errors.ts";
 import { positive, text, word } from "../fields.ts";
 import { compare, readOutline } from "../outline.ts";

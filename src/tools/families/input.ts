@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { GuiElement, MouseInput } from "../../../plugin/src/protocol.d.ts";
+import type { GuiElement, MouseInput } from "../../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
 import { durationSeconds, instancePath, timeoutSeconds, triple, word } from "../fields.ts";
 import { Detailed, Listing } from "../reply.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Triple } from "../../../plugin/src/protocol.d.ts";
+import type { Triple } from "../../../plugin/src/protocol/index.d.ts";
 import { creation, creationFields } from "../blueprints.ts";
 import type { Applied } from "../changes.ts";
 import { ToolError, within } from "../errors.ts";

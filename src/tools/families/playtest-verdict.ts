@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import type { ContextName } from "../../../plugin/src/protocol.d.ts";
+import type { ContextName } from "../../../plugin/src/protocol/index.d.ts";
 import { readScripts } from "../../studio/scripts.ts";
 import type { ToolCall } from "../call.ts";
 import { describeError, ToolError } from "../errors.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { SpatialQuery } from "../../../plugin/src/protocol.d.ts";
+import type { SpatialQuery } from "../../../plugin/src/protocol/index.d.ts";
 import { applyChanges } from "../changes.ts";
 import { ToolError } from "../errors.ts";
 import { instancePath, manyOf, triple, word } from "../fields.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { EvalResult } from "../../../plugin/src/protocol.d.ts";
+import type { EvalResult } from "../../../plugin/src/protocol/index.d.ts";
 import type { RequestStatus } from "../../studio/studio.ts";
 import { describeFailure } from "../errors.ts";
 import { instancePath } from "../fields.ts";

@@ -1,4 +1,4 @@
-import type { WalkFilter } from "../../../plugin/src/protocol.d.ts";
+import type { WalkFilter } from "../../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "../call.ts";
 import { ToolError } from "../errors.ts";
 import { anyValue, count, instancePath, positive, text, word } from "../fields.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import type { LogEntry } from "../../../plugin/src/protocol.d.ts";
+import type { LogEntry } from "../../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "../call.ts";
 import { describeFailure, ToolError } from "../errors.ts";
 import { anyValue, instancePath, timeoutSeconds, word } from "../fields.ts";

@@ -1,4 +1,4 @@
-import type { ContextName } from "../../../plugin/src/protocol.d.ts";
+import type { ContextName } from "../../../plugin/src/protocol/index.d.ts";
 import type { ContextChoice } from "../../studio/studio.ts";
 import type { ToolCall } from "../call.ts";
 import { clientsIn } from "./control.ts";

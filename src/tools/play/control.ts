@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ContextName, PlayMode, PlayState } from "../../../plugin/src/protocol.d.ts";
+import type { ContextName, PlayMode, PlayState } from "../../../plugin/src/protocol/index.d.ts";
 import type { AskOptions, ToolCall } from "../call.ts";
 import { ToolError } from "../errors.ts";
 

@@ -1,4 +1,4 @@
-import type { ContextName, LogEntry, PlayState } from "../../../plugin/src/protocol.d.ts";
+import type { ContextName, LogEntry, PlayState } from "../../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "../call.ts";
 import { formatLogEntry } from "../text/log.ts";
 

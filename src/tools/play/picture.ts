@@ -1,5 +1,5 @@
 import { convertIndexedToRgb, decode, encode } from "fast-png";
-import type { Frame } from "../../../plugin/src/protocol.d.ts";
+import type { Frame } from "../../../plugin/src/protocol/index.d.ts";
 
 /** Under 1 MB as base64. */
 const MAX_PNG_BYTES = 740_000;

@@ -1,4 +1,4 @@
-import type { ContextName, Pixel, View } from "../../../plugin/src/protocol.d.ts";
+import type { ContextName, Pixel, View } from "../../../plugin/src/protocol/index.d.ts";
 import type { ToolCall } from "../call.ts";
 import { describeError, ToolError } from "../errors.ts";
 import type { Picture } from "../reply.ts";

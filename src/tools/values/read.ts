@@ -1,4 +1,4 @@
-import type { Component, Pairs, Payloads, Readings, TypeName } from "../../../plugin/src/protocol.d.ts";
+import type { Component, Pairs, Payloads, Readings, TypeName } from "../../../plugin/src/protocol/index.d.ts";
 import { ToolError, within } from "../errors.ts";
 import { isDeeperThan, isRecord, unwrapJson } from "../json.ts";
 import { MAX_NESTING, MAX_SCRIPT_BYTES } from "../limits.ts";

@@ -1,10 +1,10 @@
+import type { Call } from "../../executor/operation";
 import { fail } from "../../model/failure";
 import { Paths } from "../../model/paths";
 import { readSource, syntaxErrorIn, writeSource } from "../../model/scripts";
 import { serviceNamed } from "../../model/services";
 import type { Step } from "../../model/step";
 import type { Change, ChangeResult } from "../../protocol";
-import type { Call } from "../operation";
 
 const MAX_INSTANCES = 10_000;
 

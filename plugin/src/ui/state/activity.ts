@@ -1,7 +1,7 @@
-import type { FinishedCall } from "../../link/executor";
-import { Signal } from "../../link/signal";
+import type { FinishedCall } from "../../executor/executor";
 import { readable, truncate } from "../../model/text";
 import type { ArgsOf, ContextName, ResultOf } from "../../protocol";
+import { Signal } from "../../threads/signal";
 
 const KEPT = 50;
 const MAX_ERROR_BYTES = 300;

@@ -1,7 +1,7 @@
-import { CONFIRM_SECONDS, type Verdict } from "../../link/executor";
-import type { Latch } from "../../link/latch";
-import { Signal } from "../../link/signal";
+import { CONFIRM_SECONDS, type Verdict } from "../../executor/executor";
 import type { OperationRequest } from "../../protocol";
+import type { Latch } from "../../threads/latch";
+import { Signal } from "../../threads/signal";
 
 /** A click that was meant for one question must not allow the next, which appears under the same pointer. */
 const SETTLE_SECONDS = 0.5;

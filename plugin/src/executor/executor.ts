@@ -1,0 +1,128 @@
+// Running each request once: the ledger, the gate, the confirmation, the lock and the deadline.
+
+import { fail, failed, toFailure } from "../model/failure";
+import type { OperationName, OperationRequest, Outcome, Permissions } from "../protocol";
+import type { AbortReason } from "../protocol/link";
+import { after, Latch } from "../threads/latch";
+import { Lock } from "../threads/lock";
+import { Signal } from "../threads/signal";
+import { refusal } from "./gate";
+import type { Call, Operation, OperationTable } from "./operation";
+
+const SLICE_SECONDS = 0.008;
+const WIND_DOWN_SECONDS = 1;
+export const CONFIRM_SECONDS = 45;
+
+export type Verdict = "allowed" | "denied" | "unanswered" | "aborted";
+
+/**
+ * Shows `request.confirm` to the person, and sets `verdict` when they answer. It must take the question down once
+ * `verdict` is set, since the executor sets it too.
+ */
+export type Prompt = (request: OperationRequest, verdict: Latch<Verdict>) => void;
+
+export interface FinishedCall {
+  request: OperationRequest;
+  outcome: Outcome;
+  seconds: number;
+}
+
+export function withdrawn(reason: AbortReason): Outcome {
+  return failed("withdrawn", `The call ${reason} before it began. It never ran.`);
+}
+
+function newCall(request: OperationRequest, abort: Latch<AbortReason>): Call {
+  let sliceEnd = os.clock() + SLICE_SECONDS;
+  return {
+    tool: request.tools[0] ?? request.op,
+    context: request.context,
+    breathe: () => {
+      if (os.clock() > sliceEnd) {
+        task.wait();
+        sliceEnd = os.clock() + SLICE_SECONDS;
+      }
+      if (abort.get() !== undefined) fail("interrupted", `The call ${abort.get()}.`);
+    },
+    onAbort: (listener) => {
+      abort.listen((reason) => listener(`The call ${reason}.`));
+    },
+  };
+}
+
+/** Runs requests in this DataModel: through the gate, the person's confirmation, the lock and the deadline. */
+export class Executor {
+  readonly finished = new Signal<FinishedCall>();
+  /** Without one, whatever needs confirming is denied. */
+  prompt?: Prompt;
+  private readonly lock = new Lock();
+
+  constructor(
+    private readonly operations: OperationTable,
+    private readonly permissions: () => Permissions,
+  ) {}
+
+  /** Yields until the request has an outcome. `amend` gets the real one of an operation that was given up on. */
+  run(request: OperationRequest, abort: Latch<AbortReason>, amend?: (outcome: Outcome) => void): Outcome {
+    const started = os.clock();
+    const outcome = this.admit(request, abort, amend);
+    this.finished.fire({ request, outcome, seconds: os.clock() - started });
+    return outcome;
+  }
+
+  private admit(request: OperationRequest, abort: Latch<AbortReason>, amend?: (outcome: Outcome) => void): Outcome {
+    const operation = this.operations[request.op] as Operation<OperationName> | undefined;
+    if (!operation) {
+      const remedy = 'Run "nikmcp install-plugin", then restart Studio.';
+      return failed("unavailable", `This version of the plugin has no operation "${request.op}". ${remedy}`);
+    }
+    const gate = (): Outcome | undefined => {
+      const message = refusal(request.tools, operation.access !== "read", this.permissions());
+      return message === undefined ? undefined : failed("denied", message);
+    };
+    const denial = gate() ?? this.confirm(request, abort);
+    if (denial) return denial;
+
+    const stopClock = after(request.timeoutMs / 1000, () => abort.set("ran out of time"));
+    const locked = operation.access === "tree" && request.context === "edit" && this.lock.acquire(abort);
+    const reason = abort.get();
+    // The settings may have changed during the wait.
+    const outcome = reason ? withdrawn(reason) : (gate() ?? this.perform(operation, request, abort, amend));
+    stopClock();
+    if (locked) this.lock.release();
+    return outcome;
+  }
+
+  private confirm(request: OperationRequest, abort: Latch<AbortReason>): Outcome | undefined {
+    if (request.confirm === undefined || !this.permissions().confirmDestructive) return undefined;
+    const denied = (cause: string): Outcome =>
+      failed("denied", `"Confirm destructive" is on in Studio, and ${cause}. Nothing ran.`);
+    if (!this.prompt) return denied("the person could not be asked");
+    const verdict = new Latch<Verdict>();
+    verdict.setAfter(CONFIRM_SECONDS, "unanswered");
+    abort.listen(() => verdict.set("aborted"));
+    task.spawn(this.prompt, request, verdict);
+    const answer = verdict.wait();
+    if (answer === "denied") return denied("the person chose Deny");
+    if (answer === "unanswered") return denied(`nobody answered in ${CONFIRM_SECONDS} s`);
+    const reason = abort.get();
+    return reason ? withdrawn(reason) : undefined;
+  }
+
+  private perform(
+    operation: Operation<OperationName>,
+    request: OperationRequest,
+    abort: Latch<AbortReason>,
+    amend?: (outcome: Outcome) => void,
+  ): Outcome {
+    const done = new Latch<Outcome>();
+    task.spawn(() => {
+      const [ok, result] = pcall(operation.run, request.args, newCall(request, abort));
+      const outcome: Outcome = ok ? { ok, result } : { ok, failure: toFailure(result) };
+      if (done.get()) amend?.(outcome);
+      done.set(outcome);
+    });
+    // The thread is left to end by itself: cancelled inside an engine call, it could not reverse its changes.
+    abort.listen((reason) => done.setAfter(WIND_DOWN_SECONDS, failed("interrupted", `The call ${reason}.`)));
+    return done.wait();
+  }
+}

@@ -1,0 +1,148 @@
+import type { Call, Operation } from "../../executor/operation";
+import { fail } from "../../model/failure";
+import { Paths } from "../../model/paths";
+import { readable, truncate } from "../../model/text";
+import type { GuiElement } from "../../protocol";
+import { copyOfStarter, resolveGui } from "./player-paths";
+import { guiOrigin, requireClient, viewport } from "./screen";
+
+const MAX_TEXT_BYTES = 1000;
+
+/** In the viewport's pixels. */
+interface Box {
+  min: Vector2;
+  max: Vector2;
+}
+
+const screenBox = (): Box => ({ min: Vector2.zero, max: new Vector2(...viewport()) });
+const isEmpty = ({ min, max }: Box): boolean => max.X <= min.X || max.Y <= min.Y;
+const centreOf = ({ min, max }: Box): Vector2 => min.add(max).div(2).Floor();
+
+function clipped(object: GuiObject, clip: Box): Box {
+  const min = object.AbsolutePosition.add(guiOrigin());
+  return { min: min.Max(clip.min), max: min.add(object.AbsoluteSize).Min(clip.max) };
+}
+
+const clips = (object: GuiObject): boolean =>
+  object.ClipsDescendants || object.IsA("ScrollingFrame") || object.IsA("CanvasGroup");
+
+const takesInput = (object: GuiObject): boolean => object.IsA("GuiButton") || object.IsA("TextBox");
+
+function isShown(object: GuiObject): boolean {
+  return object.Visible && !(object.IsA("CanvasGroup") && object.GroupTransparency >= 1);
+}
+
+export function container(call: Call): BasePlayerGui {
+  if (call.context === "edit") return game.GetService("StarterGui");
+  requireClient(call);
+  const playerGui = game.GetService("Players").LocalPlayer.FindFirstChildOfClass("PlayerGui");
+  return playerGui ?? fail("unavailable", "The player has no PlayerGui yet. Try again.");
+}
+
+/** The topmost thing at a pixel that would take a click or hide what is below, down to `target`. */
+export function topmostAt(call: Call, pixel: Vector2, target?: GuiObject): GuiObject | undefined {
+  const { X, Y } = pixel.sub(guiOrigin());
+  for (const object of container(call).GetGuiObjectsAtPosition(X, Y)) {
+    if (object === target) return undefined;
+    // A button's own label and icon lie over it, and pass clicks on.
+    if (target && object.IsDescendantOf(target) && !(takesInput(object) && takesInput(target))) continue;
+    if (takesInput(object) || object.Active || object.BackgroundTransparency <= 0) return object;
+  }
+  return undefined;
+}
+
+/** What its ancestors leave of the screen for an instance, or why it can't be seen. */
+function clipFor(instance: Instance, call: Call, paths: Paths): Box | string {
+  const top = container(call);
+  if (instance === top) return screenBox();
+  if (!instance.IsDescendantOf(top)) return `it is not below ${paths.print(top)}, where the GUI on the screen lives`;
+  let clip = screenBox();
+  let onScreen = false;
+  for (let at: Instance = instance; at !== top; at = at.Parent as Instance) {
+    if (at.IsA("LayerCollector")) {
+      if (!at.IsA("ScreenGui")) return `${paths.print(at)} is drawn in the world, not on the screen`;
+      if (!at.Enabled) return `${paths.print(at)} is not Enabled`;
+      onScreen = true;
+    } else if (at.IsA("GuiObject")) {
+      if (!isShown(at)) return `${paths.print(at)} is not Visible`;
+      if (at !== instance && clips(at)) clip = clipped(at, clip);
+    }
+  }
+  return onScreen || !instance.IsA("GuiObject") ? clip : "it is in no ScreenGui";
+}
+
+/** A pixel at which a click reaches the element. */
+export function aimAt(path: string, call: Call): Vector2 {
+  const paths = new Paths(call.breathe);
+  const target = resolveGui(path, container(call), paths);
+  if (!target.IsA("GuiObject"))
+    fail("invalid", `${path} is a ${target.ClassName}, not a GUI element. get_ui lists those.`);
+  const clip = clipFor(target, call, paths);
+  if (typeIs(clip, "string")) fail("invalid", `${path} is hidden: ${clip}. Nothing was sent.`);
+  const box = clipped(target, clip);
+  if (isEmpty(box))
+    fail("invalid", `${path} is hidden: it is off the screen, clipped or has no size. Nothing was sent.`);
+  const aim = openPixel(target, box, call);
+  if (typeIs(aim, "Instance")) fail("invalid", `${path} is covered by ${paths.print(aim)}. Nothing was sent.`);
+  return aim;
+}
+
+/** Its centre or, if that is covered, a point nearer a corner. If all are, what covers the centre. */
+function openPixel(target: GuiObject, box: Box, call: Call): Vector2 | GuiObject {
+  const centre = centreOf(box);
+  const cover = topmostAt(call, centre, target);
+  if (!cover) return centre;
+  const reach = box.max.sub(box.min).mul(0.4);
+  const corners = [new Vector2(-1, -1), new Vector2(1, -1), new Vector2(-1, 1), new Vector2(1, 1)];
+  return corners.map((way) => centre.add(reach.mul(way)).Floor()).find((at) => !topmostAt(call, at, target)) ?? cover;
+}
+
+function textOf(object: GuiObject): string | undefined {
+  if (!object.IsA("TextLabel") && !object.IsA("TextButton") && !object.IsA("TextBox")) return undefined;
+  if (object.TextTransparency >= 1 || object.Text === "") return undefined;
+  return truncate(readable(object.RichText ? object.ContentText : object.Text), MAX_TEXT_BYTES);
+}
+
+function drawsPicture(object: GuiObject): boolean {
+  if (object.IsA("ImageLabel")) return object.ImageTransparency < 1 && object.Image !== "";
+  return object.IsA("ViewportFrame") || object.IsA("VideoFrame");
+}
+
+export const gui: Operation<"gui"> = {
+  access: "read",
+  run: ({ root }, call) => {
+    const paths = new Paths(call.breathe);
+    const start = root === undefined ? container(call) : resolveGui(copyOfStarter(root), container(call), paths);
+    const startClip = clipFor(start, call, paths);
+    if (typeIs(startClip, "string")) fail("invalid", `The player sees nothing of ${root}: ${startClip}.`);
+    const elements: GuiElement[] = [];
+    const describe = (object: GuiObject, box: Box): void => {
+      const text = textOf(object);
+      if (text === undefined && !takesInput(object) && object.BackgroundTransparency >= 1 && !drawsPicture(object))
+        return;
+      const aim = takesInput(object) ? openPixel(object, box, call) : undefined;
+      const size = box.max.sub(box.min);
+      elements.push({
+        path: paths.print(object),
+        className: object.ClassName,
+        text,
+        rect: [math.round(box.min.X), math.round(box.min.Y), math.round(size.X), math.round(size.Y)],
+        coveredBy: typeIs(aim, "Instance") ? paths.print(aim) : undefined,
+      });
+    };
+    const visit = (instance: Instance, clip: Box, onScreen: boolean): void => {
+      call.breathe();
+      let inner = clip;
+      if (instance.IsA("LayerCollector") && !(instance.IsA("ScreenGui") && instance.Enabled)) return;
+      if (instance.IsA("GuiObject")) {
+        if (!onScreen || !isShown(instance)) return;
+        const box = clipped(instance, clip);
+        if (!isEmpty(box)) describe(instance, box);
+        if (clips(instance)) inner = box;
+      }
+      for (const child of instance.GetChildren()) visit(child, inner, onScreen || instance.IsA("ScreenGui"));
+    };
+    visit(start, startClip, start.FindFirstAncestorOfClass("ScreenGui") !== undefined);
+    return { viewport: viewport(), elements };
+  },
+};

@@ -1,0 +1,82 @@
+// The remote between the play server's copy and the clients'. Game scripts can fire it and listen to it, and what it
+// carries runs with a plugin's rights. So each piece is signed with a key that only the plugin's copies can read.
+
+import { toBase64 } from "../../model/base64";
+import type { Storage } from "../../settings/storage";
+import { isId, newId } from "../ids";
+
+const ReplicatedStorage = game.GetService("ReplicatedStorage");
+
+const REMOTE_NAME = "MCP_Relay";
+const RETRY_SECONDS = 0.1;
+
+export interface Relay {
+  remote: RemoteEvent;
+  key: string;
+}
+
+const settingFor = (id: string): string => `NikMCP_Relay_${id}`;
+
+/** Yields. The caller parents the remote once it listens, and calls `retire` as the playtest ends. */
+export function createRelay(storage: Storage): Relay & { retire: () => void } {
+  const [id, key] = [newId(), newId() + newId()];
+  storage.write(settingFor(id), key);
+  while (storage.read(settingFor(id)) !== key) {
+    task.wait(RETRY_SECONDS);
+    storage.write(settingFor(id), key);
+  }
+  const remote = new Instance("RemoteEvent");
+  remote.Name = REMOTE_NAME;
+  remote.Archivable = false;
+  remote.SetAttribute("Id", id);
+  return { remote, key, retire: () => storage.remove(settingFor(id)) };
+}
+
+/** In a client: yields until the server's remote has arrived. A game's own remote of that name has no key. */
+export function awaitRelay(storage: Storage): Relay {
+  while (true) {
+    for (const remote of ReplicatedStorage.GetChildren()) {
+      const id = remote.Name === REMOTE_NAME ? remote.GetAttribute("Id") : undefined;
+      const key = isId(id) ? storage.read(settingFor(id)) : undefined;
+      if (typeIs(key, "string") && remote.IsA("RemoteEvent")) return { remote, key };
+    }
+    task.wait(RETRY_SECONDS);
+  }
+}
+
+/** Deleting in the Explorer, or with a tool, does not fire Destroying. */
+export function onRemoval(remote: RemoteEvent, listener: () => void): void {
+  remote.AncestryChanged.Connect(() => {
+    if (remote.Parent === undefined) listener();
+  });
+}
+
+const sha256 = (text: string): string =>
+  game.GetService("EncodingService").ComputeStringHash(text, Enum.HashAlgorithm.Sha256);
+
+/** Signs and checks the pieces of one direction for one player. Each is good once, at its place in the order. */
+export class Seal {
+  private count = 0;
+  private readonly secret: string;
+
+  constructor(key: string, player: Player, direction: "up" | "down") {
+    this.secret = `${key} ${player.UserId} ${direction}`;
+  }
+
+  sign(piece: string): string {
+    this.count += 1;
+    return this.signature(piece, this.count);
+  }
+
+  accepts(piece: unknown, signature: unknown): piece is string {
+    if (!typeIs(piece, "string") || signature !== this.signature(piece, this.count + 1)) return false;
+    this.count += 1;
+    return true;
+  }
+
+  /** The outer hash keeps a listener from extending a piece that it has seen. */
+  private signature(piece: string, position: number): string {
+    const digest = sha256(this.secret + sha256(`${this.secret} ${position} ${piece}`));
+    return toBase64(buffer.fromstring(digest));
+  }
+}

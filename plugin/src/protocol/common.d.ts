@@ -1,0 +1,52 @@
+import type { Text } from "./values.d.ts";
+
+export type ContextName = "edit" | "server" | `client-${number}`;
+
+export type FailureKind =
+  /** Something named does not exist: a child, class, property or enum item. */
+  | "unknown"
+  | "ambiguous"
+  /** A value can't be read as the type that Studio wants. */
+  | "type"
+  | "invalid"
+  | "protected"
+  | "limit"
+  /** A script's text is not what an edit was computed from. */
+  | "stale"
+  /** This Studio build lacks the API, or a setting closes it. */
+  | "unavailable"
+  /** The dock's settings, or the person, said no. Nothing ran. */
+  | "denied"
+  /** Cancelled or out of time before it began. Nothing ran. */
+  | "withdrawn"
+  /** Cancelled or out of time after it began. */
+  | "interrupted"
+  | "engine";
+
+export interface Failure {
+  kind: FailureKind;
+  message: string;
+  /** The index of the change that failed. */
+  item?: number;
+  /** The write had several parts, and none of them stands. */
+  rolledBack?: true;
+  /** For "did you mean": what was asked for, and what exists. */
+  wanted?: string;
+  candidates?: string[];
+  /** For `type`. */
+  expected?: string;
+  /** For `stale`: the script's text now. */
+  current?: Text;
+}
+
+export type Outcome<Result = unknown> = { ok: true; result: Result } | { ok: false; failure: Failure };
+
+export type Pairs<Value> = [string, Value][];
+
+export type Triple = [number, number, number];
+
+export interface Signature<Args, Result> {
+  args: Args;
+  result: Result;
+}
+export type None = Record<string, never>;

@@ -1,0 +1,110 @@
+// The operations that start, drive and watch a playtest.
+
+import type { ContextName, Pairs, Signature, Triple } from "./common.d.ts";
+import type { Datum, Readings } from "./values.d.ts";
+
+export type PlayMode = "play" | "run";
+
+/** What the play server's copy of the plugin says of itself. */
+export interface ServerReport {
+  mode: PlayMode;
+  /** Whether it joined, which "Playtest agent" decides as the playtest starts. */
+  agent: boolean;
+  connected: boolean;
+  contexts: ContextName[];
+  /** Why it has no link to the bridge, if waiting won't mend that. */
+  problem?: string;
+}
+
+/** What the edit copy knows of the running playtest, or of the last one. */
+export interface PlayState {
+  running: boolean;
+  /** Absent until the play server's copy has been paired with this window. */
+  server?: ServerReport;
+  /** Why it has no contexts, if waiting won't mend that. */
+  problem?: string;
+  /** Its log lines have a `seq` above `after` and, once it has ended, up to `through`. Absent before the first. */
+  log?: { after: number; drained: number; through?: number };
+}
+
+export type Pixel = [number, number];
+
+export interface GuiElement {
+  path: string;
+  className: string;
+  text?: string;
+  /** The part of it that shows: x, y, width and height in the viewport's pixels. */
+  rect: [number, number, number, number];
+  /** For a button or text box: the path of what lies over it. */
+  coveredBy?: string;
+}
+
+export interface MouseInput {
+  action: "click" | "move" | "down" | "up" | "scroll";
+  /** Absent for where the pointer last was. */
+  at?: { path: string } | { pixel: Pixel };
+  button: number;
+  delta: number;
+}
+
+export type KeyboardInput = { focus?: string } & (
+  | { text: string }
+  | { key: string; action: "press" | "down" | "up"; seconds: number }
+);
+
+export interface View {
+  focus?: string;
+  position?: Triple;
+  lookAt?: Triple;
+}
+
+/** Base64 of a PNG file, or of four bytes a pixel from the top left. */
+export interface Frame {
+  format: "png" | "rgba";
+  width: number;
+  height: number;
+  data: string;
+}
+
+/** `content` is an id that only the edit context can read. With `refused`, the other service may still work. */
+export type Capture = { viewport: Pixel } & ({ frame: Frame } | { content: string } | { refused: string });
+
+export interface DeviceInfo {
+  id: string;
+  name: string;
+  size: Pixel;
+}
+
+export type Measure = "stats" | "memory" | "scene" | "scripts";
+
+export interface PlayOperations {
+  playState: Signature<Record<string, never>, PlayState>;
+  /** Returns once Studio has left edit mode. */
+  playStart: Signature<{ mode: PlayMode; players: number }, PlayState>;
+  /** In edit it returns once edit mode is back. Returns whether there was a playtest to stop. */
+  playStop: Signature<Record<string, never>, boolean>;
+  playAgent: Signature<{ enabled: boolean }, PlayState>;
+  /** Marks the playtest's log as read up to a `seq`. */
+  playDrain: Signature<{ through: number }, true>;
+  /** Waits for an instance to exist and for its property to have a value or, without one, to change. */
+  watch: Signature<
+    { path: string; property?: string; value?: Readings; seconds: number },
+    { held: boolean; value?: Datum; missing?: { message: string; wanted?: string; candidates?: string[] } }
+  >;
+  gui: Signature<{ root?: string }, { viewport: Pixel; elements: GuiElement[] }>;
+  mouse: Signature<MouseInput, { pixel: Pixel; over?: string }>;
+  keyboard: Signature<KeyboardInput, { held: string[]; textBox?: string; text?: string }>;
+  /** Asked of the server, for the character of `client`. */
+  navigate: Signature<
+    { client: ContextName; to: { path: string } | { position: Triple }; seconds: number },
+    { reached: boolean; position: Triple; distance: number; obstacle?: string }
+  >;
+  capture: Signature<{ service: "StudioCaptureService" | "CaptureService"; view: View; maxWidth: number }, Capture>;
+  pixels: Signature<{ content: string; maxWidth: number }, Frame>;
+  device: Signature<
+    { device?: string; orientation?: string; list: boolean },
+    { current?: DeviceInfo; orientation?: string; devices?: DeviceInfo[] }
+  >;
+  /** Figures by name, in groups. */
+  measure: Signature<{ kind: Measure; seconds: number }, Pairs<Pairs<number>>>;
+}

@@ -1,0 +1,117 @@
+// The operations that read the place.
+
+import type { ContextName, Failure, None, Pairs, Signature, Triple } from "./common.d.ts";
+import type { Datum, Readings, Text } from "./values.d.ts";
+
+export interface InstanceRecord {
+  path: string;
+  className: string;
+  children: number;
+  properties: Pairs<Datum>;
+  attributes: Pairs<Datum>;
+  tags: Text[];
+  /** Why the properties could not be listed or, with `tolerant`, read. */
+  problem?: Failure;
+}
+
+export interface WalkFilter {
+  /** A part of the name, in any letter case. */
+  name?: string;
+  isA?: string;
+  tag?: string;
+  attribute?: string;
+  property?: { name: string; value: Readings };
+}
+
+/** A tree as columns, parents before their children. Row 0 is the root. */
+export interface WalkResult {
+  /** The row of the parent; -1 for the root. */
+  parents: number[];
+  /** What each row adds to its parent's path, such as `.Door@k12`. For the root, its whole path. */
+  segments: string[];
+  /** An index into `classNames`. */
+  classes: number[];
+  classNames: string[];
+  childCounts: number[];
+  /** With a filter: the rows that match. The others are their ancestors. */
+  matches?: number[];
+}
+
+export interface ScriptRecord {
+  path: string;
+  className: string;
+  /** Stands for this text of this script, and changes whenever the text does. */
+  stamp: string;
+  /** Left out when the stamp is `known`, when the reply is full, or with `compile`. */
+  text?: Text;
+  syntaxError?: string;
+}
+
+export interface MemberInfo {
+  name: string;
+  owner: string;
+  kind: "property" | "method" | "event";
+  /** A property's type or a method's return type. */
+  type?: string;
+  parameters?: Pairs<string>;
+  /** The enum whose items a property takes. */
+  enum?: string;
+  readOnly?: boolean;
+  yields?: boolean;
+  deprecated?: string;
+}
+
+export type LogLevel = "output" | "info" | "warning" | "error";
+
+export interface LogEntry {
+  /** Grows with each line, over all the contexts of a window. A repeat takes a new one. */
+  seq: number;
+  context: ContextName;
+  level: LogLevel;
+  text: string;
+  stack?: string[];
+  count: number;
+  /** Unix time in seconds. */
+  time: number;
+}
+
+export type SpatialQuery =
+  | { kind: "raycast"; origin: Triple; direction: Triple; ignore: string[] }
+  | { kind: "overlap"; position: Triple; size: Triple; ignore: string[] }
+  | { kind: "bounds"; paths: string[] }
+  | { kind: "connected"; path: string };
+
+export interface ReadOperations {
+  place: Signature<None, { facts: Pairs<Datum>; selection: string[]; camera?: Pairs<Datum> }>;
+  /** For `doctor`. What a plugin can't find out is absent. */
+  environment: Signature<
+    { services: string[] },
+    {
+      studioVersion?: string;
+      httpEnabled: boolean;
+      editableImages?: boolean;
+      loadstringEnabled?: boolean;
+      missingServices: string[];
+    }
+  >;
+  walk: Signature<{ root: string; maxDepth?: number; filter?: WalkFilter }, WalkResult>;
+  read: Signature<{ paths: string[]; properties: "modified" | "all" | string[]; tolerant?: boolean }, InstanceRecord[]>;
+  describe: Signature<
+    { className: string },
+    { superclass?: string; creatable: boolean; service: boolean; members: MemberInfo[] }
+  >;
+  enumItems: Signature<{ enums: string[] }, Pairs<string[]>>;
+  /** The scripts at `paths`, at and below `root`, or the texts that our writes `replaced`. */
+  sources: Signature<
+    { of: { paths: string[] } | { root: string } | { replaced: true }; known?: string[]; compile?: boolean },
+    ScriptRecord[]
+  >;
+  spatial: Signature<SpatialQuery, { paths: string[]; facts: Pairs<Datum> }>;
+  /** Always asked of the edit context, which keeps the lines of all. `epoch` changes when the plugin reloads. */
+  logs: Signature<
+    { after?: number; context?: ContextName; level?: LogLevel; last?: number },
+    { epoch: string; latest: number; dropped: number; entries: LogEntry[] }
+  >;
+  /** The base64 of an .rbxm file that holds these instances. */
+  serialize: Signature<{ paths: string[] }, { rbxm: string; count: number; notes: string[] }>;
+}

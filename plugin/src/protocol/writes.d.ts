@@ -1,0 +1,90 @@
+// The operations that change the place.
+
+import type { None, Pairs, Signature, Triple } from "./common.d.ts";
+import type { Datum, Readings, Text } from "./values.d.ts";
+
+export interface Edits {
+  properties?: Pairs<Readings>;
+  /** A `nil` reading deletes the attribute. */
+  attributes?: Pairs<Readings>;
+  addTags?: string[];
+  removeTags?: string[];
+}
+
+/** One instance to make. A tree is a flat list, parents first, because JSONDecode's depth limit is undocumented. */
+export interface Blueprint extends Edits {
+  className: string;
+  /** The index of its parent in the list; absent for the first. */
+  under?: number;
+}
+
+export interface TerrainEdit {
+  action: "fill" | "replace" | "clear";
+  /** Absent for the whole terrain, which only `clear` takes. */
+  region?: { shape: "block" | "ball" | "cylinder" | "wedge"; position: Triple; size: Triple };
+  material?: string;
+  from?: string;
+}
+
+/** One part of a write. */
+export type Change =
+  | { op: "create"; parent: string; blueprints: Blueprint[] }
+  | ({ op: "set"; path: string } & Edits)
+  | { op: "remove"; path: string }
+  /** One copy for each offset, which counts in studs or, with `bySize`, in the original's own size plus a gap. */
+  | { op: "clone"; path: string; parent?: string; offsets: Triple[]; names?: string[]; bySize?: { gap: number } }
+  | { op: "pivot"; path: string; to: Readings; keepRotation: boolean }
+  /**
+   * With `expect`, only if the script has that text. With `createAs`, a missing script is made. With `probe`, it fails
+   * as `stale`, which tells the server the text that the changes before it leave.
+   */
+  | { op: "source"; path: string; text: string; expect?: Text; createAs?: string; className?: string; probe?: true }
+  /** Makes a Folder, unless the path names something already. */
+  | { op: "folder"; path: string }
+  /** An asset from Roblox, or the base64 of an .rbxm file. */
+  | { op: "insert"; parent: string; from: { assetId: number } | { rbxm: string }; keepScripts: boolean; at?: Triple }
+  | ({ op: "terrain" } & TerrainEdit);
+
+export interface ChangeResult {
+  /** What was made or changed, as addressed once the whole write is done. */
+  paths: string[];
+  /** How many instances were made or removed, descendants included. */
+  count?: number;
+  /** What was set, as Studio now has it. */
+  properties?: Pairs<Datum>;
+  attributes?: Pairs<Datum>;
+  tags?: Text[];
+  /** The text that a script had, unless it was given as `expect`. */
+  replaced?: Text;
+  created?: boolean;
+  syntaxErrors?: string[];
+  /** The scripts that an inserted model came with, whether they were kept or not. */
+  scripts?: string[];
+}
+
+/** Whether Studio's own history covers a write. It never does in a playtest. */
+export type Recording = "recorded" | "refused" | "playtest";
+
+export interface EvalResult {
+  output: string[];
+  returned: Datum[];
+  error?: string;
+  recording: Recording;
+  /** Whether the code left a step in Studio's history. */
+  changed: boolean;
+}
+
+export interface HistoryResult {
+  /** Absent when there was nothing to undo or redo. */
+  step?: string;
+  scripts: string[];
+}
+
+export interface WriteOperations {
+  /** Does nothing but pass the gate and the confirmation, for a write that happens outside Studio. */
+  approve: Signature<None, true>;
+  select: Signature<{ paths: string[] }, string[]>;
+  change: Signature<{ changes: Change[] }, { results: ChangeResult[]; recording: Recording; notes: string[] }>;
+  eval: Signature<{ code: string; vm: "plugin" | "game" }, EvalResult>;
+  history: Signature<{ direction: "undo" | "redo"; force: boolean }, HistoryResult>;
+}

@@ -1,0 +1,71 @@
+import { Executor } from "../executor/executor";
+import { failed } from "../model/failure";
+import { encodable } from "../model/wire";
+import { operations } from "../ops";
+import { releaseInput } from "../ops/play/input";
+import { awaitRelay, onRemoval, Seal } from "../playtest/clients/relay";
+import { Conversation } from "../playtest/conversation";
+import { LogFeed } from "../playtest/log-feed";
+import type { BrokerAnswers, ClientAnswers } from "../playtest/messages";
+import type { Outcome, Permissions } from "../protocol";
+import type { AbortReason } from "../protocol/link";
+import { Storage } from "../settings/storage";
+import { SettingsStore } from "../settings/store";
+import { Latch } from "../threads/latch";
+
+const HttpService = game.GetService("HttpService");
+const Players = game.GetService("Players");
+
+/** The play server's copy has passed each request through the gate and the confirmation. */
+const ADMITTED: Permissions = { readOnly: false, confirmDestructive: false, disabledTools: [], playtestAgent: true };
+
+/** Silence would look like a timeout. */
+function sendable(outcome: Outcome): Outcome {
+  const [ok, problem] = pcall(() => HttpService.JSONEncode(outcome));
+  return ok
+    ? outcome
+    : failed("engine", `The call ran, but Studio could not encode its result: ${encodable(`${problem}`)}`);
+}
+
+export function startInClient(owner: Plugin): void {
+  if (!new SettingsStore(owner).get().playtestAgent) return;
+  const feed = new LogFeed();
+  // A timer that starts before the first Heartbeat can stall a multiplayer launch.
+  game.GetService("RunService").Heartbeat.Wait();
+  const { remote, key } = awaitRelay(new Storage(owner));
+  while (Players.LocalPlayer === undefined || !game.IsLoaded()) task.wait();
+  const [incoming, outgoing] = [new Seal(key, Players.LocalPlayer, "down"), new Seal(key, Players.LocalPlayer, "up")];
+
+  const executor = new Executor(operations, () => ADMITTED);
+  const running = new Map<string, Latch<AbortReason>>();
+  const server = new Conversation<ClientAnswers, BrokerAnswers>(
+    (piece) => remote.FireServer(piece, outgoing.sign(piece)),
+    {
+      run: (request) => {
+        const abort = new Latch<AbortReason>();
+        running.set(request.id, abort);
+        const outcome = executor.run(request, abort);
+        running.delete(request.id);
+        return sendable(outcome);
+      },
+      cancel: ({ id, reason }) => {
+        running.get(id)?.set(reason);
+        return true;
+      },
+      flush: () => {
+        feed.flush();
+        return true;
+      },
+      releaseInput: () => {
+        releaseInput();
+        return true;
+      },
+    },
+  );
+  remote.OnClientEvent.Connect((piece: unknown, signature: unknown) => {
+    if (incoming.accepts(piece, signature)) server.receive(piece);
+  });
+  onRemoval(remote, releaseInput);
+  server.tell("hello", true);
+  feed.pipeTo((lines) => server.tell("log", lines));
+}

@@ -1,0 +1,80 @@
+// The plugin's copy in the place being edited: the window's `edit` context, its link and its dock.
+
+import { Executor } from "../executor/executor";
+import { Link } from "../link/link";
+import { commitOpenRecording } from "../model/history";
+import { startLog } from "../model/log";
+import { finishLeftoverRecording } from "../model/studio-history";
+import { encodable } from "../model/wire";
+import { operations } from "../ops";
+import { isPlaying, supervise } from "../playtest/supervisor";
+import type { PeerFacts } from "../protocol/link";
+import { Ports } from "../settings/ports";
+import { SettingsStore } from "../settings/store";
+import { startDock } from "../ui/dock";
+
+const HttpService = game.GetService("HttpService");
+
+const REFRESH_SECONDS = 0.5;
+
+function editFacts(): PeerFacts {
+  return { placeId: game.PlaceId, placeName: encodable(game.Name), isRunning: isPlaying(), contexts: ["edit"] };
+}
+
+/** Puts what needs the person's attention in the Output window, each thing once. */
+function warnOfProblems(link: Link, settings: SettingsStore): void {
+  const warned = new Set<string>();
+  const warnOnce = (message: string | undefined): void => {
+    if (message === undefined || message === "" || warned.has(message)) return;
+    warned.add(message);
+    warn(`nikmcp: ${message}`);
+  };
+  link.changed.listen(({ status, detail }) => {
+    if (status !== "off" && status !== "searching") warnOnce(detail);
+  });
+  settings.changed.listen(() => warnOnce(settings.problem));
+  warnOnce(settings.problem);
+}
+
+export function startInEdit(plugin: Plugin): void {
+  startLog("edit");
+  finishLeftoverRecording();
+
+  const settings = new SettingsStore(plugin);
+  const executor = new Executor(operations, () => settings.permissions());
+  const ports = new Ports(plugin);
+  const window = `w${HttpService.GenerateGUID(false).sub(1, 6).lower()}`;
+  const link = new Link({
+    identity: {
+      pluginSessionId: HttpService.GenerateGUID(false),
+      instanceId: window,
+      role: "edit",
+    },
+    facts: editFacts,
+    handler: (request, abort, amend) => executor.run(request, abort, amend),
+    settings,
+    ports,
+  });
+  warnOfProblems(link, settings);
+  const playtests = supervise({ owner: plugin, window, link, executor, settings });
+  const playtest = (): ReturnType<typeof playtests.summary> => playtests.summary();
+  // In a thread of its own, because making the widget yields.
+  task.spawn(() => startDock(plugin, executor, { link, settings, ports, playtest }));
+  if (settings.get().autoConnect) link.connect();
+
+  let loaded = true;
+  plugin.Unloading.Connect(() => {
+    loaded = false;
+    commitOpenRecording();
+    link.disconnect();
+  });
+  // Nothing tells a plugin that another window has changed its settings.
+  task.spawn(() => {
+    while (loaded) {
+      settings.refresh();
+      playtests.current();
+      link.announce();
+      task.wait(REFRESH_SECONDS);
+    }
+  });
+}
