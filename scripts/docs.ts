@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { GUIDE } from "../src/mcp/guide.ts";
+import { type JsonSchema, objectSchema } from "../src/tools/input/schema.ts";
 import { FAMILIES, TOOLS } from "../src/tools/registry.ts";
-import { type JsonSchema, objectSchema } from "../src/tools/schema.ts";
 import type { Scope, Tool } from "../src/tools/tool.ts";
 
 const NOTICE = "<!-- Written by `npm run docs`. Change the source, not this file. -->\n";
@@ -14,7 +14,7 @@ const WHERE: Record<Scope, string> = {
   client: "any context, a client by default",
   edit: "always in edit",
   window: "the whole window",
-  server: "needs no Studio",
+  none: "needs no Studio",
 };
 
 function typeOf({ type, enum: options, items, properties, required }: JsonSchema): string {

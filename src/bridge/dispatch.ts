@@ -1,6 +1,6 @@
 import type { Outcome } from "../../plugin/src/protocol/index.d.ts";
 import type { AbortReason, Answer, Chunk, Order } from "../../plugin/src/protocol/link.d.ts";
-import { StudioError } from "../studio/studio.ts";
+import { StudioError } from "../studio/errors.ts";
 import { Assembly } from "./chunks.ts";
 import { Malformed, parse, toBridge } from "./messages.ts";
 import { type Delivery, MAX_MESSAGE_BYTES, mayHaveApplied, PrimaryLost } from "./relay.ts";

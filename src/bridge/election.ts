@@ -2,20 +2,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { PrimaryOptions } from "./primary.ts";
 import { explainBindError, type Finding, greet } from "./probe.ts";
 import { becomeProxy } from "./proxy.ts";
-import type { Seat } from "./relay.ts";
+import type { BridgeRole } from "./relay.ts";
 
 /** A port can change hands between a look at it and the next step, most of all as a primary goes. */
 const ATTEMPTS = 4;
 const RETRY_MS = 15;
 
 export interface Result {
-  seat?: Seat;
-  role: "primary" | "proxy" | "none";
+  role?: BridgeRole;
+  isPrimary?: boolean;
   /** The ports that were passed over, and why. */
   skipped: Finding[];
 }
 
-async function take({ port, kind }: Finding, options: PrimaryOptions): Promise<Seat> {
+async function take({ port, kind }: Finding, options: PrimaryOptions): Promise<BridgeRole> {
   if (kind === "nikmcp") return becomeProxy(port, options.token);
   // Only a primary needs Hono and ws.
   const { becomePrimary } = await import("./primary.ts");
@@ -30,14 +30,14 @@ async function claim(first: Finding, contested: boolean, options: PrimaryOptions
     const open = finding.kind === "free" || finding.kind === "nikmcp";
     if (open) {
       try {
-        return { seat: await take(finding, options), role: finding.kind === "free" ? "primary" : "proxy", skipped: [] };
+        return { role: await take(finding, options), isPrimary: finding.kind === "free", skipped: [] };
       } catch (error) {
         const detail = `Port ${port} is used by a nikmcp that would not let this one join.`;
         finding = finding.kind === "free" ? explainBindError(port, error) : { port, kind: "other-program", detail };
       }
     }
     const mayPass = finding.kind === "other-program" && (contested || first.kind !== "other-program");
-    if (!mayPass || attempt === ATTEMPTS) return { role: "none", skipped: [finding] };
+    if (!mayPass || attempt === ATTEMPTS) return { skipped: [finding] };
     await sleep(RETRY_MS * (attempt - 1));
     finding = await greet(port, options.token);
   }
@@ -60,14 +60,14 @@ export async function elect(ports: number[], lostPort: number | undefined, optio
   // The plugins and the other proxies all look there first.
   if (lostPort !== undefined) {
     const result = await claim(await greet(lostPort, options.token), true, options);
-    if (result.seat) return result;
+    if (result.role) return result;
   }
   const skipped: Finding[] = [];
   const findings = await survey(ports, options.token);
   for (const finding of findings) {
     const result = await claim(finding, false, options);
-    if (result.seat) return { ...result, skipped };
+    if (result.role) return { ...result, skipped };
     skipped.push(...result.skipped);
   }
-  return { role: "none", skipped };
+  return { skipped };
 }

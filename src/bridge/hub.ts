@@ -1,7 +1,8 @@
 import type { Outcome } from "../../plugin/src/protocol/index.d.ts";
 import { VERSION } from "../generated/version.ts";
+import { StudioError } from "../studio/errors.ts";
 import { type DeadEnd, route } from "../studio/routing.ts";
-import { type Address, type BridgeStatus, type RequestStatus, StudioError, type Target } from "../studio/studio.ts";
+import type { Address, BridgeStatus, RequestStatus, Target } from "../studio/studio.ts";
 import type { Peer } from "./peer.ts";
 import { type Delivery, mayHaveApplied, PrimaryLost, type Relay } from "./relay.ts";
 import type { Roster } from "./roster.ts";

@@ -1,6 +1,6 @@
 import type { Config } from "../host/config.ts";
 import type { Studio } from "../studio/studio.ts";
-import { Member } from "./member.ts";
+import { BridgeConnection } from "./connection.ts";
 
 export interface Joined {
   studio: Studio;
@@ -10,7 +10,7 @@ export interface Joined {
 
 /** For a one-off command: joins the running nikmcp, or is the primary itself until `close`. */
 export async function joinBridge(config: Config): Promise<Joined> {
-  const member = new Member(config, { log: () => {} });
-  await member.start();
-  return { studio: member, close: () => member.close() };
+  const connection = new BridgeConnection(config, { log: () => {} });
+  await connection.start();
+  return { studio: connection, close: () => connection.close() };
 }

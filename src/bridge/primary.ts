@@ -9,7 +9,7 @@ import { Hub } from "./hub.ts";
 import { Malformed } from "./messages.ts";
 import { MAX_FRAME_MEBIBYTES, pluginRoutes } from "./plugin-routes.ts";
 import { proxyRoute } from "./proxy-route.ts";
-import { type HttpPolicy, type Legacy, LOOPBACK, type Log, PROTOCOL, type Seat } from "./relay.ts";
+import { type BridgeRole, type HttpPolicy, type Legacy, LOOPBACK, type Log, PROTOCOL } from "./relay.ts";
 import { Roster } from "./roster.ts";
 import { proofOf } from "./secrets.ts";
 
@@ -69,7 +69,7 @@ function addRoutes(app: App, port: number, hub: Hub, roster: Roster, options: Pr
 }
 
 /** Binds the port and serves the bridge on it. Throws the system's error if it can't. */
-export async function becomePrimary(port: number, options: PrimaryOptions): Promise<Seat> {
+export async function becomePrimary(port: number, options: PrimaryOptions): Promise<BridgeRole> {
   const app: App = new Hono();
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_MEBIBYTES * 2 ** 20 });
   const server = createAdaptorServer({

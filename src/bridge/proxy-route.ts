@@ -2,7 +2,7 @@ import type { ServerResponse } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Handler } from "hono";
-import { StudioError } from "../studio/studio.ts";
+import { StudioError } from "../studio/errors.ts";
 import { type ProxyCall, parse, proxyCall } from "./messages.ts";
 import type { Legacy, Relay } from "./relay.ts";
 import type { Roster } from "./roster.ts";

@@ -1,9 +1,10 @@
 import { Agent, type IncomingMessage, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { type BridgeStatus, StudioError } from "../studio/studio.ts";
+import { StudioError } from "../studio/errors.ts";
+import type { BridgeStatus } from "../studio/studio.ts";
 import type { ProxyCall } from "./messages.ts";
-import { type Legacy, LOOPBACK, MAX_MESSAGE_BYTES, mayHaveApplied, PrimaryLost, type Seat } from "./relay.ts";
+import { type BridgeRole, type Legacy, LOOPBACK, MAX_MESSAGE_BYTES, mayHaveApplied, PrimaryLost } from "./relay.ts";
 
 /** The primary answers everything but a delivery within 5 s, unless its process is stopped. */
 const ANSWER_MS = 10_000;
@@ -13,7 +14,7 @@ const DELIVERY_EXTRA_MS = 60_000;
 class Unanswered extends Error {}
 
 /** Attaches to the primary on a port, which must have proved that it knows the token. Throws if it has gone. */
-export async function becomeProxy(port: number, token: string): Promise<Seat> {
+export async function becomeProxy(port: number, token: string): Promise<BridgeRole> {
   const agent = new Agent({ keepAlive: true, maxFreeSockets: 16 });
   const proxy = crypto.randomUUID();
   let closed = false;

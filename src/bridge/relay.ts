@@ -40,7 +40,7 @@ export interface Relay {
 }
 
 /** This process's place in the bridge, as the primary or as a proxy. */
-export interface Seat {
+export interface BridgeRole {
   port: number;
   relay: Relay;
   /** Resolves when the primary goes, or on `close`. */

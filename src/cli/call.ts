@@ -4,7 +4,7 @@ import { joinBridge } from "../bridge/join.ts";
 import { loadConfig, type ServeFlags, userPath } from "../host/config.ts";
 import { UserError } from "../host/errors.ts";
 import { objectOf, parseObjectTree } from "../host/jsonc.ts";
-import type { ToolResult } from "../tools/reply.ts";
+import type { ToolResult } from "../tools/output/reply.ts";
 import type { Arguments } from "../tools/tool.ts";
 import { createToolbox } from "../tools/toolbox.ts";
 import { QUOTING_HINT } from "./command-line.ts";
@@ -61,7 +61,7 @@ export async function call(
   const interruption = new AbortController();
   process.once("SIGINT", () => interruption.abort());
   try {
-    const caller = { client: "nikmcp call", signal: interruption.signal, patient: true };
+    const caller = { name: "nikmcp call", signal: interruption.signal, patient: true };
     print(await createToolbox({ studio, config }).call(String(tool), args, caller), flags.image);
   } finally {
     close();

@@ -1,7 +1,9 @@
+// The commands, one to a file, and the reading of the command line.
+
 import type { CAC, Command } from "cac";
 import { VERSION } from "../generated/version.ts";
 import { UserError } from "../host/errors.ts";
-import { didYouMean } from "../host/suggest.ts";
+import { spellingHint } from "../text/suggest.ts";
 
 const EXAMPLES = `  nikmcp setup                  Install the plugin and register with your MCP clients
   nikmcp doctor                 Find out why Studio does not connect
@@ -46,7 +48,7 @@ function typedValues(command: Command, words: string[]): Record<string, string> 
     if (flag === undefined) continue;
     const option = byFlag.get(flag);
     if (!option) {
-      const hint = didYouMean(flag, [...byFlag.keys()]);
+      const hint = spellingHint(flag, [...byFlag.keys()]);
       throw new UserError(`Unknown flag ${flag}.${hint} See nikmcp ${command.name} --help.`);
     }
     if (!option.required && inline !== undefined) throw new UserError(`${flag} takes no value.`);
@@ -64,7 +66,7 @@ async function run(cli: CAC, typed: string[]): Promise<void> {
   const words = withCommand(typed, names);
   const [name = ""] = words;
   if (!name.startsWith("-") && !names.includes(name)) {
-    throw new UserError(`Unknown command "${name}".${didYouMean(name, names)} See nikmcp --help.`);
+    throw new UserError(`Unknown command "${name}".${spellingHint(name, names)} See nikmcp --help.`);
   }
   cli.help(tidyHelp).example(EXAMPLES).option("-v, --version", "Print the version");
   // cac knows a switch such as --read-only for one only in camel case. Else it takes the next word for its value.

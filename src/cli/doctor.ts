@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { portsOf } from "../bridge/member.ts";
+import { portsOf } from "../bridge/connection.ts";
 import { probePort } from "../bridge/probe.ts";
 import { ENGINE_CHECKS } from "../doctor/engine-checks.ts";
 import { type Finding, finding } from "../doctor/finding.ts";

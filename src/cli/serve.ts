@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Member } from "../bridge/member.ts";
+import { BridgeConnection } from "../bridge/connection.ts";
 import { policyOf, tighten } from "../bridge/policy.ts";
 import type { HttpPolicy } from "../bridge/relay.ts";
 import { VERSION } from "../generated/version.ts";
@@ -25,7 +25,7 @@ function logged(toolbox: Toolbox): Toolbox {
       const result = await toolbox.call(name, args, caller);
       const took = `${Math.round(performance.now() - started)} ms`;
       log(
-        `${JSON.stringify(caller.client)} called ${JSON.stringify(name)}: ${result.isError ? "error" : "ok"}, ${took}.`,
+        `${JSON.stringify(caller.name)} called ${JSON.stringify(name)}: ${result.isError ? "error" : "ok"}, ${took}.`,
       );
       return result;
     },
@@ -63,7 +63,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     }
     return (await http.sessions).handle(request);
   };
-  const studio: Member = new Member(config, { log, mcp, policy: httpPolicy(config, flags) });
+  const studio: BridgeConnection = new BridgeConnection(config, { log, mcp, policy: httpPolicy(config, flags) });
 
   setTimeout(async () => {
     await studio.start();

@@ -4,8 +4,8 @@ import { loadConfig, type ServeFlags, userPath } from "../host/config.ts";
 import { UserError } from "../host/errors.ts";
 import { launchCommand } from "../host/launch.ts";
 import { type Machine, thisMachine } from "../host/machine.ts";
-import { didYouMean } from "../host/suggest.ts";
 import { readOrCreateToken } from "../host/token.ts";
+import { spellingHint } from "../text/suggest.ts";
 import { install } from "./install-plugin.ts";
 import { report } from "./terminal.ts";
 
@@ -29,7 +29,7 @@ const OUTCOMES: Record<Registration["outcome"], string> = {
 function clientNamed(name: string): Client {
   const client = CLIENTS.find(({ id }) => id === name.toLowerCase());
   if (client) return client;
-  throw new UserError(`Unknown client "${name}".${didYouMean(name, IDS)} Clients: ${IDS.join(", ")}.`);
+  throw new UserError(`Unknown client "${name}".${spellingHint(name, IDS)} Clients: ${IDS.join(", ")}.`);
 }
 
 function given<Value>(values: Record<string, Value | undefined | "">): Record<string, Value> {

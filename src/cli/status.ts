@@ -1,4 +1,4 @@
-import { portsOf } from "../bridge/member.ts";
+import { portsOf } from "../bridge/connection.ts";
 import { greet, type Health } from "../bridge/probe.ts";
 import { loadConfig, type ServeFlags } from "../host/config.ts";
 import { readToken } from "../host/token.ts";

@@ -1,8 +1,8 @@
 import { loadConfig, type ServeFlags } from "../host/config.ts";
 import { UserError } from "../host/errors.ts";
-import { didYouMean } from "../host/suggest.ts";
+import { spellingHint } from "../text/suggest.ts";
+import { type JsonSchema, listTool } from "../tools/input/schema.ts";
 import { FAMILIES, TOOLS } from "../tools/registry.ts";
-import { type JsonSchema, listTool } from "../tools/schema.ts";
 import type { Tool } from "../tools/tool.ts";
 import { colour, printJson } from "./terminal.ts";
 
@@ -43,7 +43,7 @@ export function tools(name: string | undefined, flags: ServeFlags & { json?: boo
   }
   const tool = TOOLS.find((each) => each.name === name);
   const names = TOOLS.map((each) => each.name);
-  if (!tool) throw new UserError(`There is no tool "${name}".${didYouMean(String(name), names)}`);
+  if (!tool) throw new UserError(`There is no tool "${name}".${spellingHint(String(name), names)}`);
   if (flags.json) printJson(listTool(tool));
   else printTool(tool);
 }

@@ -1,3 +1,5 @@
+// Roblox's web APIs: the Creator Store, thumbnails, the inventory and uploads.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as z from "zod";
 import { CloudError, missingKey, reasonIn, refusal } from "./errors.ts";

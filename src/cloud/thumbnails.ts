@@ -1,9 +1,8 @@
 import * as z from "zod";
+import { MAX_PICTURE_BYTES } from "../limits.ts";
 import type { Cloud } from "./client.ts";
 import { CloudError } from "./errors.ts";
 
-/** Under 1 MB as base64. */
-const MAX_PICTURE_BYTES = 740_000;
 const POLLS = 3;
 
 const reply = z.object({ data: z.array(z.object({ state: z.string(), imageUrl: z.url().nullish().catch(null) })) });

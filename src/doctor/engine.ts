@@ -1,3 +1,5 @@
+// The checks of `nikmcp doctor`: of the machine, the ports, Studio's settings and the engine itself.
+
 import type { Studio, StudioWindow } from "../studio/studio.ts";
 import { type Finding, finding } from "./finding.ts";
 import { type EngineCheck, Lab } from "./lab.ts";

@@ -49,7 +49,7 @@ const screenshot = (context: ContextName): EngineCheck => ({
   name: `play: ${context} gives a screenshot that is not blank`,
   expected: ["StudioCaptureService", "CaptureService"],
   async observe(lab) {
-    const { isBlank, toBitmap } = await import("../tools/play/picture.ts");
+    const { isBlank, toBitmap } = await import("../playtest/picture.ts");
     const reasons: string[] = [];
     for (const service of ["StudioCaptureService", "CaptureService"] as const) {
       const capture = await lab.ask("capture", { service, view: {}, maxWidth: 320 }, context);

@@ -2,10 +2,10 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { findNodeAtLocation } from "jsonc-parser";
 import * as z from "zod";
+import { spellingHint } from "../text/suggest.ts";
 import { UserError } from "./errors.ts";
 import { readText } from "./files.ts";
 import { objectOf, parseObjectTree, refuseRepeatedKeys } from "./jsonc.ts";
-import { didYouMean } from "./suggest.ts";
 
 const DEFAULT_PORT = 58741;
 const DEFAULT_PORT_RANGE = 20;
@@ -97,7 +97,7 @@ function checkKeys<Shape extends Record<string, z.ZodType>>(
   const entries = Object.entries(given).map(([key, value]) => {
     const schema = keys.includes(key) ? shape[key] : undefined;
     if (schema) return [key, check(`${file}: "${prefix}${key}"`, schema, value)];
-    throw new UserError(`${file}: unknown key "${prefix}${key}".${didYouMean(key, keys)} Keys: ${keys.join(", ")}.`);
+    throw new UserError(`${file}: unknown key "${prefix}${key}".${spellingHint(key, keys)} Keys: ${keys.join(", ")}.`);
   });
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

@@ -1,3 +1,5 @@
+// The user's machine: its folders, nikmcp's config and token, and the clients' config files.
+
 import { homedir } from "node:os";
 import { join } from "node:path";
 

@@ -1,4 +1,4 @@
-import { EXAMPLES } from "../tools/values/examples.ts";
+import { EXAMPLES } from "../values/examples.ts";
 
 export const GUIDE_URI = "nikmcp://guide";
 

@@ -1,3 +1,5 @@
+// The Model Context Protocol, on stdio and HTTP. Only this folder knows its SDK.
+
 import { fileURLToPath } from "node:url";
 // @ts-types="@modelcontextprotocol/sdk/server/index"
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -44,7 +46,7 @@ export function createMcpServer(toolbox: Toolbox, onClient: (name: string) => vo
         params: { progressToken, progress: seconds, message },
       }).catch(() => {});
     };
-    const caller = { client: clientName(), signal, progress, roots: () => rootsOf(server) };
+    const caller = { name: clientName(), signal, progress, roots: () => rootsOf(server) };
     return toolbox.call(params.name, params.arguments ?? {}, caller);
   });
 

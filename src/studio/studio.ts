@@ -1,6 +1,7 @@
+// What the rest of the server knows of Studio, without the bridge that reaches it.
+
 import type {
   ContextName,
-  Failure,
   OperationName,
   OperationRequest,
   Outcome,
@@ -72,14 +73,4 @@ export interface Studio {
     peer?: string,
   ): Promise<ResultOf<Name>>;
   requestStatus(requestId: string): Promise<RequestStatus>;
-}
-
-/** A call did not get through, or its answer did not come back. The message is complete, and meant for the user. */
-export class StudioError extends Error {}
-
-/** The plugin answered that the operation failed. */
-export class OperationError extends Error {
-  constructor(readonly failure: Failure) {
-    super(failure.message);
-  }
 }

@@ -1,55 +1,22 @@
 import type { ArgsOf, ContextName, OperationName, ResultOf } from "../../plugin/src/protocol/index.d.ts";
-import type { Config } from "../host/config.ts";
-import type { ScriptStore } from "../studio/scripts.ts";
-import { type ContextChoice, type Location, OperationError, type Studio } from "../studio/studio.ts";
-import type { Invocation } from "./arguments.ts";
-import { ToolError } from "./errors.ts";
+import { ToolError } from "../errors.ts";
+import { starterOf } from "../playtest/culprit.ts";
+import type { AskOptions } from "../studio/caller.ts";
+import { OperationError } from "../studio/errors.ts";
+import type { ScriptStore } from "../studio/script-store.ts";
+import type { ContextChoice, Location, StudioWindow } from "../studio/studio.ts";
 import { checkServerGate, checkWindowGate } from "./gate.ts";
-import type { KeptResults } from "./kept.ts";
-import { starterOf } from "./play/culprit.ts";
-import type { Tool } from "./tool.ts";
-
-/** What all the calls of one server share. */
-export interface Resources {
-  studio: Studio;
-  config: Config;
-  scripts: ScriptStore;
-  kept: KeptResults;
-}
-
-/** Who is calling. */
-export interface Caller {
-  client: string;
-  signal: AbortSignal;
-  /** It waits however long a call takes, so none is handed back unfinished. */
-  patient?: boolean;
-  /** Present if the client asked for progress notifications. */
-  progress?: ((seconds: number, message: string) => void) | undefined;
-  /** The folders that the client has opened to tools, if it names any. */
-  roots?: (() => Promise<string[]>) | undefined;
-}
-
-export interface AskOptions {
-  /** The default is the context that the call was routed to. */
-  context?: ContextName;
-  /** What the person is shown if "Confirm destructive" is on. */
-  confirm?: string | undefined;
-  timeoutSeconds?: number | undefined;
-  /** In place of the client's, for clean-up that must run even after it cancels. */
-  signal?: AbortSignal;
-}
+import type { Client, Invocation, Resources, Tool, ToolCall } from "./tool.ts";
 
 const newRequestId = (): string => crypto.randomUUID().replaceAll("-", "").slice(-16);
 
 /** One call of a tool: its way to Studio, through the gate. */
-export class ToolCall {
+export class RunningCall implements ToolCall {
   /** The id of the latest operation, under which a long or cut result can be fetched. */
   requestId: string = newRequestId();
-  /** What the result should say beside its body. */
   readonly notes = new Set<string>();
   /** Whether the tool threw, so that its reply is an error message. */
   failed = false;
-  /** For progress notifications. */
   activity = "Waiting for Studio";
   /** Whether it obeys the window that it is routed to, rather than all that are connected. */
   readonly #needsStudio: boolean;
@@ -63,17 +30,25 @@ export class ToolCall {
   constructor(
     readonly invocation: Invocation,
     readonly resources: Resources,
-    readonly caller: Caller,
+    readonly client: Client,
   ) {
     const { tool, args } = invocation;
     this.#tools = [tool, ...new Set(tool.includes?.(args))];
-    this.#needsStudio = tool.scope !== "server" && !tool.standalone?.(args);
+    this.#needsStudio = tool.scope !== "none" && !tool.standalone?.(args);
   }
 
   /** The window and context that answer. Only a tool that needs Studio has one. */
   get location(): Location {
     if (!this.#location) throw new Error(`${this.invocation.tool.name} has not been routed to a window.`);
     return this.#location;
+  }
+
+  get signal(): AbortSignal {
+    return this.client.signal;
+  }
+
+  get scripts(): ScriptStore {
+    return this.resources.scripts;
   }
 
   /** The context to name in the result: there is a choice only while a playtest runs. */
@@ -92,14 +67,21 @@ export class ToolCall {
         studio: this.invocation.studio,
         context: (await this.#isLoneServer()) ? "server" : this.#context(),
       };
-      const target = await studio.locate(address, this.caller.signal);
+      const target = await studio.locate(address, this.signal);
       this.#location = target;
       this.#admittedPeer = target.peer;
     }
     checkWindowGate(this.#tools, this.#location ? [this.#location.window] : (await studio.status()).windows);
   }
 
-  /** Runs one operation in the call's window. */
+  async window(): Promise<StudioWindow | undefined> {
+    return (await this.resources.studio.status()).windows.find(({ id }) => id === this.location.window.id);
+  }
+
+  async locate(context: ContextChoice): Promise<ContextName> {
+    return (await this.resources.studio.locate({ studio: this.location.window.id, context }, this.signal)).context;
+  }
+
   async ask<Name extends OperationName>(
     op: Name,
     args: ArgsOf<Name>,
@@ -115,13 +97,13 @@ export class ToolCall {
       args,
       context: options.context ?? this.location.context,
       tools: this.#tools.map(({ name }) => name),
-      client: this.caller.client,
+      client: this.client.name,
       call: this.#id,
       ...(typeof target === "string" && { target }),
       ...(confirm !== undefined && { confirm: excerpt(confirm) }),
       timeoutMs: timeoutSeconds ? Math.ceil(timeoutSeconds * 1000) : this.resources.config.commandTimeoutMs,
     };
-    const signal = options.signal ?? this.caller.signal;
+    const signal = options.signal ?? this.signal;
     this.#lastOperationSucceeded = false;
     const peer = request.context === this.location.context ? this.#admittedPeer : undefined;
     this.#admittedPeer = undefined;
@@ -138,7 +120,7 @@ export class ToolCall {
   tellDock(error: string): void {
     if (!this.#lastOperationSucceeded) return;
     const timeoutMs = this.resources.config.commandTimeoutMs;
-    const about = { context: "edit" as const, tools: [], client: this.caller.client, call: this.#id, timeoutMs };
+    const about = { context: "edit" as const, tools: [], client: this.client.name, call: this.#id, timeoutMs };
     const request = { ...about, id: newRequestId(), op: "failed" as const, args: { error: excerpt(error) } };
     // The client has its error whether or not this arrives.
     this.resources.studio.send(this.location.window.id, request, AbortSignal.timeout(timeoutMs)).catch(() => {});

@@ -1,5 +1,5 @@
+import { ToolError } from "../errors.ts";
 import type { StudioWindow } from "../studio/studio.ts";
-import { ToolError } from "./errors.ts";
 import type { Tool } from "./tool.ts";
 
 export function checkServerGate(tools: Tool[], readOnly: boolean): void {

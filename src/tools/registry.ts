@@ -1,5 +1,5 @@
-import { type Invocation, parseInvocation } from "./arguments.ts";
-import { didYouMean, ToolError } from "./errors.ts";
+import { ToolError } from "../errors.ts";
+import { didYouMean } from "../text/suggest.ts";
 import * as assets from "./families/assets.ts";
 import * as attributes from "./families/attributes.ts";
 import { defineBatch } from "./families/batch.ts";
@@ -22,8 +22,9 @@ import * as status from "./families/status.ts";
 import * as sync from "./families/sync.ts";
 import * as tree from "./families/tree.ts";
 import * as waiting from "./families/waiting.ts";
-import { respell } from "./spellings.ts";
-import type { Arguments, Tool } from "./tool.ts";
+import { parseInvocation } from "./input/arguments.ts";
+import { respell } from "./input/spellings.ts";
+import type { Arguments, Invocation, Tool } from "./tool.ts";
 
 /** A family's file exports its tools and nothing else. */
 export const FAMILIES: Record<string, Record<string, Tool>[]> = {

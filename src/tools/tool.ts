@@ -1,8 +1,12 @@
 import type * as z from "zod";
 import type { ToolKind } from "../../plugin/src/protocol/index.d.ts";
-import type { ToolCall } from "./call.ts";
-import type { Applied, Planned } from "./changes.ts";
-import type { Reply } from "./reply.ts";
+import type { Config } from "../host/config.ts";
+import type { Applied, Planned } from "../place/changes.ts";
+import type { Caller } from "../studio/caller.ts";
+import type { ScriptStore } from "../studio/script-store.ts";
+import type { ContextChoice, Studio } from "../studio/studio.ts";
+import type { CutResults } from "./output/cut-results.ts";
+import type { Reply } from "./output/reply.ts";
 
 /**
  * Where a tool runs, which also decides whether it takes `studio` and `context`.
@@ -10,9 +14,9 @@ import type { Reply } from "./reply.ts";
  * - `scripts`, `client`: the same, but `auto` is edit, or the first client.
  * - `edit`: always in edit. It accepts a `context` of `auto` or `edit` without listing it.
  * - `window`: starts in edit, and the tool itself reads `context`.
- * - `server`: needs no Studio, and obeys the strictest connected window.
+ * - `none`: needs no Studio, and obeys the strictest connected window.
  */
-export type Scope = "any" | "scripts" | "client" | "edit" | "window" | "server";
+export type Scope = "any" | "scripts" | "client" | "edit" | "window" | "none";
 
 interface Declaration<Args> {
   name: string;
@@ -51,6 +55,41 @@ export interface Changing<Args> {
 type Definition<Args> = Declaration<Args> & (Running<Args> | Changing<Args>);
 export type Arguments = Record<string, unknown>;
 export type Tool = Definition<Arguments> & { input: z.ZodRawShape };
+
+/** What all the calls of one server share. */
+export interface Resources {
+  studio: Studio;
+  config: Config;
+  scripts: ScriptStore;
+  cutResults: CutResults;
+}
+
+/** Who is calling. */
+export interface Client {
+  name: string;
+  signal: AbortSignal;
+  /** It waits however long a call takes, so none is handed back unfinished. */
+  patient?: boolean;
+  /** Present if the client asked for progress notifications. */
+  progress?: ((seconds: number, message: string) => void) | undefined;
+  /** The folders that the client has opened to tools, if it names any. */
+  roots?: (() => Promise<string[]>) | undefined;
+}
+
+export interface Invocation {
+  tool: Tool;
+  args: Arguments;
+  studio: string | undefined;
+  context: ContextChoice;
+  offset: number;
+}
+
+/** One call, as its tool sees it. */
+export interface ToolCall extends Caller {
+  readonly invocation: Invocation;
+  readonly resources: Resources;
+  readonly client: Client;
+}
 
 export function defineTool<Shape extends z.ZodRawShape>(
   tool: Definition<z.output<z.ZodObject<Shape>>> & { input: Shape },

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Cloud } from "../cloud/client.ts";
-import type { ToolCall } from "./call.ts";
+import type { ToolCall } from "./tool.ts";
 
 /** An id on Roblox: a number, or an `rbxassetid://` or roblox.com address that holds one. */
 export const robloxId = z
@@ -24,7 +24,7 @@ export function cloudFor(call: ToolCall): Cloud {
   return new Cloud({
     origin: cloudUrl,
     apiKey: openCloud.apiKey,
-    signal: call.caller.signal,
+    signal: call.signal,
     timeoutMs: commandTimeoutMs,
   });
 }

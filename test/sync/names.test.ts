@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Layout } from "../../src/tools/sync/layout.ts";
-import { folded, readFileName } from "../../src/tools/sync/names.ts";
-import { namesIn, pathBelow } from "../../src/tools/text/path.ts";
+import { Layout } from "../../src/sync/layout.ts";
+import { folded, readFileName } from "../../src/sync/names.ts";
+import { namesIn, pathBelow } from "../../src/text/path.ts";
 
 const pieces = [
   "",

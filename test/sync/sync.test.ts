@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { startRig, useRig } from "../cloud/rig.ts";
-import { sees, server } from "../e2e/dock/person.ts";
+import { sees, server } from "../plugin/dock/user.ts";
 
 const rig = useRig({ studio: {} });
 const ROOT = "game.ServerScriptService";

@@ -3,15 +3,15 @@ import { CloudError } from "../../cloud/errors.ts";
 import { INVENTORY_SCOPE, listInventory } from "../../cloud/inventory.ts";
 import { assetDetails, searchStore } from "../../cloud/store.ts";
 import { fetchThumbnail } from "../../cloud/thumbnails.ts";
-import type { ToolCall } from "../call.ts";
-import { ToolError } from "../errors.ts";
-import { instancePath, positive, text, triple } from "../fields.ts";
-import { insertModel } from "../insertion.ts";
-import { Detailed, type Picture } from "../reply.ts";
+import { ToolError } from "../../errors.ts";
+import { insertModel } from "../../place/insertion.ts";
+import { instancePath, positive, text, triple } from "../input/fields.ts";
+import { Detailed, type Picture } from "../output/reply.ts";
+import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
 import { cloudFor, robloxId } from "../web.ts";
 
-const webRead = { kind: "read", scope: "server", web: true } as const;
+const webRead = { kind: "read", scope: "none", web: true } as const;
 const LIBRARY_TYPES = ["Model", "Decal", "Audio", "MeshPart", "Animation", "Video", "Plugin"] as const;
 
 /** A missing picture is a note, since the rest of the result stands without it. */

@@ -1,10 +1,10 @@
-import type { Applied } from "../changes.ts";
-import { didYouMean } from "../errors.ts";
-import { anyValue, instancePath, namedValues, word } from "../fields.ts";
-import { readRecord } from "../records.ts";
+import type { Applied } from "../../place/changes.ts";
+import { readRecord } from "../../place/records.ts";
+import { didYouMean } from "../../text/suggest.ts";
+import { printAttributes, printTagged, printTags } from "../../values/print.ts";
+import { readValues } from "../../values/read.ts";
+import { anyValue, instancePath, namedValues, word } from "../input/fields.ts";
 import { defineTool } from "../tool.ts";
-import { printAttributes, printTagged, printTags } from "../values/print.ts";
-import { readValues } from "../values/read.ts";
 
 const reportAttributes = ([set]: Applied[]): Record<string, unknown> => ({
   path: set?.paths[0],

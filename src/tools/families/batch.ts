@@ -1,8 +1,9 @@
 import * as z from "zod";
-import type { Invocation } from "../arguments.ts";
-import { applyChanges, describeDeletions, reportChanges } from "../changes.ts";
-import { ToolError, within } from "../errors.ts";
-import { namedValues, someOf } from "../fields.ts";
+import { ToolError, within } from "../../errors.ts";
+import { applyChanges, describeDeletions } from "../../place/changes.ts";
+import { namedValues, someOf } from "../input/fields.ts";
+import { reportChanges } from "../output/changes.ts";
+import type { Invocation } from "../tool.ts";
 import { type Arguments, type Changing, defineTool, type Tool } from "../tool.ts";
 
 type Resolve = (name: string, args: Arguments) => Invocation;

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { durationSeconds, instancePath, positive, triple, word } from "../fields.ts";
-import { chooseContext, hasClient, naming } from "../play/context.ts";
-import { DEFAULT_WIDTH, takeScreenshot } from "../play/screenshot.ts";
-import { Detailed } from "../reply.ts";
+import { DEFAULT_WIDTH, takeScreenshot } from "../../playtest/screenshot.ts";
+import { chooseContext, hasClient, naming } from "../context.ts";
+import { durationSeconds, instancePath, positive, triple, word } from "../input/fields.ts";
+import { Detailed } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
 
 const TOP_ENTRIES = 15;

@@ -1,8 +1,10 @@
 import type { MemberInfo } from "../../../plugin/src/protocol/index.d.ts";
-import { didYouMean, ToolError } from "../errors.ts";
-import { positive, text, word } from "../fields.ts";
-import { compare, readOutline } from "../outline.ts";
-import { Listing } from "../reply.ts";
+import { ToolError } from "../../errors.ts";
+import { readOutline } from "../../place/outline.ts";
+import { compare } from "../../text/order.ts";
+import { didYouMean } from "../../text/suggest.ts";
+import { positive, text, word } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
 
 const ENUM_ITEMS_SHOWN = 60;

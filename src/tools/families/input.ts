@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { GuiElement, MouseInput } from "../../../plugin/src/protocol/index.d.ts";
-import { ToolError } from "../errors.ts";
-import { durationSeconds, instancePath, timeoutSeconds, triple, word } from "../fields.ts";
-import { Detailed, Listing } from "../reply.ts";
+import { ToolError } from "../../errors.ts";
+import { durationSeconds, instancePath, timeoutSeconds, triple, word } from "../input/fields.ts";
+import { Detailed, Listing } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
 
 const PRESS_SECONDS = 0.05;

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { Triple } from "../../../plugin/src/protocol/index.d.ts";
-import { creation, creationFields } from "../blueprints.ts";
-import type { Applied } from "../changes.ts";
-import { ToolError, within } from "../errors.ts";
-import { anyValue, instanceName, instancePath, positive, someOf, triple } from "../fields.ts";
-import { MAX_INSTANCES } from "../limits.ts";
+import { ToolError, within } from "../../errors.ts";
+import { MAX_INSTANCES } from "../../limits.ts";
+import type { Applied } from "../../place/changes.ts";
+import { printProperties } from "../../values/print.ts";
+import { readValue, readValues } from "../../values/read.ts";
+import { creation, creationFields } from "../input/blueprints.ts";
+import { anyValue, instanceName, instancePath, positive, someOf, triple } from "../input/fields.ts";
 import { defineTool } from "../tool.ts";
-import { printProperties } from "../values/print.ts";
-import { readValue, readValues } from "../values/read.ts";
 
 const copies = positive.refine((count) => count <= MAX_INSTANCES, "is over 10,000, the limit for one call");
 

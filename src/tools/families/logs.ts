@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { ToolError } from "../errors.ts";
-import { positive, word } from "../fields.ts";
-import { readState } from "../play/control.ts";
-import { Listing } from "../reply.ts";
-import { formatLogEntry } from "../text/log.ts";
-import { compilePattern } from "../text/pattern.ts";
+import { ToolError } from "../../errors.ts";
+import { readState } from "../../playtest/control.ts";
+import { formatLogEntry } from "../../playtest/log-line.ts";
+import { compilePattern } from "../../text/pattern.ts";
+import { positive, word } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
 
 export const readConsole = defineTool({

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { RECORDING_NOTES } from "../changes.ts";
-import { sourceText, timeoutSeconds } from "../fields.ts";
-import { formatEvaluation } from "../text/evaluation.ts";
+import { RECORDING_NOTES } from "../../place/changes.ts";
+import { sourceText, timeoutSeconds } from "../input/fields.ts";
+import { formatEvaluation } from "../output/evaluation.ts";
 import { defineTool } from "../tool.ts";
 
 export const runLuau = defineTool({

@@ -1,9 +1,9 @@
-import { instancePath, manyOf } from "../fields.ts";
-import { type Outline, readOutline } from "../outline.ts";
-import { Listing } from "../reply.ts";
-import { shownChildren } from "../text/tree.ts";
+import { type Outline, readOutline } from "../../place/outline.ts";
+import { shownChildren } from "../../place/tree.ts";
+import { printProperties } from "../../values/print.ts";
+import { instancePath, manyOf } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
-import { printProperties } from "../values/print.ts";
 
 const SELECTION_SHOWN = 20;
 

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { ContextName } from "../../../plugin/src/protocol/index.d.ts";
-import { readScripts } from "../../studio/scripts.ts";
-import type { ToolCall } from "../call.ts";
-import { describeError, ToolError } from "../errors.ts";
-import { numPlayers, playCode, playMode, timeoutSeconds } from "../fields.ts";
+import { describeError, ToolError } from "../../errors.ts";
+import { readScripts } from "../../place/scripts.ts";
 import {
   awaitContexts,
   beginPlaytest,
@@ -13,14 +11,16 @@ import {
   liveContexts,
   readState,
   stopPlaytest,
-} from "../play/control.ts";
-import { CulpritFinder } from "../play/culprit.ts";
-import { foldEchoes, formatLine, readOutput } from "../play/output.ts";
-import { DEFAULT_WIDTH, type Screenshot, takeScreenshot } from "../play/screenshot.ts";
-import { Detailed } from "../reply.ts";
-import { clip } from "../text/clip.ts";
+} from "../../playtest/control.ts";
+import { CulpritFinder } from "../../playtest/culprit.ts";
+import { foldEchoes, formatLine, readOutput } from "../../playtest/output.ts";
+import { DEFAULT_WIDTH, type Screenshot, takeScreenshot } from "../../playtest/screenshot.ts";
+import { clip } from "../../text/clip.ts";
+import { printTagged } from "../../values/print.ts";
+import { numPlayers, playCode, playMode, timeoutSeconds } from "../input/fields.ts";
+import { Detailed } from "../output/reply.ts";
+import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
-import { printTagged } from "../values/print.ts";
 import { captureViewport } from "./capture.ts";
 import { runLuau } from "./luau.ts";
 
@@ -125,7 +125,7 @@ export const runPlaytest = defineTool({
       ...(serverCode === undefined ? [] : [`Run this Luau on its server:\n${serverCode}`]),
       ...(clientCode === undefined ? [] : [`Run this Luau on its clients:\n${clientCode}`]),
     ];
-    const { signal } = call.caller;
+    const { signal } = call;
     // Even a cancelled call stops the playtest that it has started, so the start itself is not cancelled midway.
     const regardless = new AbortController().signal;
     await beginPlaytest(call, launch, { confirm: question.join("\n"), signal: regardless });

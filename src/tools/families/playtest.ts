@@ -1,7 +1,5 @@
 import * as z from "zod";
-import type { ToolCall } from "../call.ts";
-import { ToolError } from "../errors.ts";
-import { numPlayers, playMode } from "../fields.ts";
+import { ToolError } from "../../errors.ts";
 import {
   awaitContexts,
   beginPlaytest,
@@ -10,9 +8,11 @@ import {
   liveContexts,
   readState,
   stopPlaytest,
-} from "../play/control.ts";
-import { foldEchoes, formatLine, readOutput } from "../play/output.ts";
-import { Listing } from "../reply.ts";
+} from "../../playtest/control.ts";
+import { foldEchoes, formatLine, readOutput } from "../../playtest/output.ts";
+import { numPlayers, playMode } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
+import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
 
 const NO_PLAYER = 'Mode "run" has no player. For a character, GUI or input, restart with mode "play".';

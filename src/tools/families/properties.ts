@@ -1,12 +1,13 @@
 import * as z from "zod";
-import { revisionOf } from "../../studio/scripts.ts";
-import { describeFailure, ToolError } from "../errors.ts";
-import { anyValue, instancePath, namedValues, someOf, word } from "../fields.ts";
-import { readRecord } from "../records.ts";
-import { Listing } from "../reply.ts";
+import { ToolError } from "../../errors.ts";
+import { readRecord } from "../../place/records.ts";
+import { describeFailure } from "../../studio/errors.ts";
+import { revisionOf } from "../../text/revision.ts";
+import { printAttributes, printProperties, printTags } from "../../values/print.ts";
+import { readValues } from "../../values/read.ts";
+import { anyValue, instancePath, namedValues, someOf, word } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
 import { defineTool, type Tool } from "../tool.ts";
-import { printAttributes, printProperties, printTags } from "../values/print.ts";
-import { readValues } from "../values/read.ts";
 
 export const getProperties = defineTool({
   name: "get_properties",

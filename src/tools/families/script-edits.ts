@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { readScripts, revisionOf, withLf } from "../../studio/scripts.ts";
-import { type Applied, applyChanges, type Planned } from "../changes.ts";
-import { ToolError, within } from "../errors.ts";
-import { instancePath, positive, someOf, sourceText, word } from "../fields.ts";
-import { MAX_SCRIPT_BYTES } from "../limits.ts";
-import { sortedByPath } from "../outline.ts";
-import { shortDiff } from "../text/diff.ts";
-import { insertLines, replaceLines, replaceText, splitLines } from "../text/lines.ts";
-import { compilePattern, luaPatternHint } from "../text/pattern.ts";
+import { ToolError, within } from "../../errors.ts";
+import { MAX_SCRIPT_BYTES } from "../../limits.ts";
+import { type Applied, applyChanges, type Planned } from "../../place/changes.ts";
+import { readScripts } from "../../place/scripts.ts";
+import { shortDiff } from "../../text/diff.ts";
+import { insertLines, replaceLines, replaceText, splitLines, withLf } from "../../text/lines.ts";
+import { sortedByPath } from "../../text/order.ts";
+import { compilePattern, luaPatternHint } from "../../text/pattern.ts";
+import { revisionOf } from "../../text/revision.ts";
+import { instancePath, positive, someOf, sourceText, word } from "../input/fields.ts";
 import { defineTool } from "../tool.ts";
 
 const script = { path: instancePath, revision: word.optional() };

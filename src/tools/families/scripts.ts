@@ -1,13 +1,14 @@
 import * as z from "zod";
-import { readScripts, type Script } from "../../studio/scripts.ts";
-import type { ToolCall } from "../call.ts";
-import { ToolError } from "../errors.ts";
-import { count, instancePath, positive, word } from "../fields.ts";
-import { readOutline, sortedByPath } from "../outline.ts";
-import { Listing } from "../reply.ts";
-import { clip } from "../text/clip.ts";
-import { splitLines } from "../text/lines.ts";
-import { compilePattern, luaPatternHint } from "../text/pattern.ts";
+import { ToolError } from "../../errors.ts";
+import { readOutline } from "../../place/outline.ts";
+import { readScripts, type Script } from "../../place/scripts.ts";
+import { clip } from "../../text/clip.ts";
+import { splitLines } from "../../text/lines.ts";
+import { sortedByPath } from "../../text/order.ts";
+import { compilePattern, luaPatternHint } from "../../text/pattern.ts";
+import { count, instancePath, positive, word } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
+import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
 
 const root = instancePath.default("game");

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { SpatialQuery } from "../../../plugin/src/protocol/index.d.ts";
-import { applyChanges } from "../changes.ts";
-import { ToolError } from "../errors.ts";
-import { instancePath, manyOf, triple, word } from "../fields.ts";
-import { Listing } from "../reply.ts";
+import { ToolError } from "../../errors.ts";
+import { applyChanges } from "../../place/changes.ts";
+import { printProperties } from "../../values/print.ts";
+import { instancePath, manyOf, triple, word } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
-import { printProperties } from "../values/print.ts";
 
 const MAX_RAY_STUDS = 15_000;
 

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { EvalResult } from "../../../plugin/src/protocol/index.d.ts";
+import { readRecord } from "../../place/records.ts";
+import { describeFailure } from "../../studio/errors.ts";
 import type { RequestStatus } from "../../studio/studio.ts";
-import { describeFailure } from "../errors.ts";
-import { instancePath } from "../fields.ts";
-import { readRecord } from "../records.ts";
-import type { Reply } from "../reply.ts";
-import { formatEvaluation } from "../text/evaluation.ts";
+import { printProperties } from "../../values/print.ts";
+import { instancePath } from "../input/fields.ts";
+import { formatEvaluation } from "../output/evaluation.ts";
+import type { Reply } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
-import { printProperties } from "../values/print.ts";
 
 export const getStatus = defineTool({
   name: "get_status",
@@ -87,8 +87,8 @@ export const getRequestStatus = defineTool({
   scope: "edit",
   input: { requestId: z.string() },
   standalone: () => true,
-  async run({ requestId }, { resources: { kept, studio } }) {
-    const result = kept.get(requestId);
+  async run({ requestId }, { resources: { cutResults, studio } }) {
+    const result = cutResults.get(requestId);
     if (result === "running") return formatStatus({ state: result });
     return result ?? formatStatus(await studio.requestStatus(requestId));
   },

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { instancePath, manyOf, word } from "../fields.ts";
+import { instancePath, manyOf, word } from "../input/fields.ts";
+import { Detailed } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
 import { workspacePath } from "../workspace.ts";
 
@@ -17,7 +18,13 @@ export const syncScripts = defineTool({
     force: manyOf(word).optional(),
   },
   async run({ action, directory, root, force }, call) {
-    const { sync } = await import("../sync/sync.ts");
-    return sync(call, { action, directory: await workspacePath(call, directory), root, force });
+    const { sync } = await import("../../sync/sync.ts");
+    const { report, failed } = await sync(call, {
+      action,
+      directory: await workspacePath(call, directory),
+      root,
+      force,
+    });
+    return new Detailed(report, { isError: failed });
   },
 });

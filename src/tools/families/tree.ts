@@ -1,12 +1,12 @@
 import type { WalkFilter } from "../../../plugin/src/protocol/index.d.ts";
-import type { ToolCall } from "../call.ts";
-import { ToolError } from "../errors.ts";
-import { anyValue, count, instancePath, positive, text, word } from "../fields.ts";
-import { readOutline } from "../outline.ts";
-import { Listing } from "../reply.ts";
-import { drawTree } from "../text/tree.ts";
+import { ToolError } from "../../errors.ts";
+import { readOutline } from "../../place/outline.ts";
+import { drawTree } from "../../place/tree.ts";
+import { readValue } from "../../values/read.ts";
+import { anyValue, count, instancePath, positive, text, word } from "../input/fields.ts";
+import { Listing } from "../output/reply.ts";
+import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
-import { readValue } from "../values/read.ts";
 
 const root = instancePath.default("game");
 const limit = positive.default(100);

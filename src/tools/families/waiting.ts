@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { LogEntry } from "../../../plugin/src/protocol/index.d.ts";
-import type { ToolCall } from "../call.ts";
-import { describeFailure, ToolError } from "../errors.ts";
-import { anyValue, instancePath, timeoutSeconds, word } from "../fields.ts";
-import { chooseContext, hasClient, naming } from "../play/context.ts";
-import { readState } from "../play/control.ts";
-import type { Reply } from "../reply.ts";
-import { clip } from "../text/clip.ts";
-import { formatLogEntry } from "../text/log.ts";
-import { compilePattern } from "../text/pattern.ts";
+import { ToolError } from "../../errors.ts";
+import { readState } from "../../playtest/control.ts";
+import { formatLogEntry } from "../../playtest/log-line.ts";
+import { describeFailure } from "../../studio/errors.ts";
+import { clip } from "../../text/clip.ts";
+import { compilePattern } from "../../text/pattern.ts";
+import { printValue } from "../../values/print.ts";
+import { readValue } from "../../values/read.ts";
+import { chooseContext, hasClient, naming } from "../context.ts";
+import { anyValue, instancePath, timeoutSeconds, word } from "../input/fields.ts";
+import type { Reply } from "../output/reply.ts";
+import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
-import { printValue } from "../values/print.ts";
-import { readValue } from "../values/read.ts";
 
 const DEFAULT_SECONDS = 10;
 /** Slow enough for a plugin that polls to stay within Studio's HTTP budget. */
@@ -40,7 +41,7 @@ async function awaitLine(call: ToolCall, pattern: string, since: string | undefi
     seen = [...seen, ...log.entries].slice(-LINES_SHOWN);
     after = log.latest;
     if (Date.now() >= deadline) break;
-    await sleep(LOOK_MS[call.location.window.link], undefined, { signal: call.caller.signal });
+    await sleep(LOOK_MS[call.location.window.link], undefined, { signal: call.signal });
   }
   const last = seen.map((entry) => clip(formatLogEntry(entry), 500)).join("\n");
   throw new ToolError(`No line matched in ${seconds} s. ${last ? `The last were:\n${last}` : "Nothing was logged."}`);

@@ -1,0 +1,75 @@
+import { convertIndexedToRgb, decode, encode } from "fast-png";
+import type { Frame } from "../../plugin/src/protocol/index.d.ts";
+import { MAX_PICTURE_BYTES } from "../limits.ts";
+
+/** A channel this dark everywhere is a frame that was never drawn, not a night scene. */
+const BLACK = 2;
+
+export interface Bitmap {
+  width: number;
+  height: number;
+  /** The first three are red, green and blue. A screenshot's alpha means nothing. */
+  channels: number;
+  data: Uint8Array;
+}
+
+export function toBitmap({ format, width, height, data }: Frame): Bitmap {
+  const bytes = Buffer.from(data, "base64");
+  if (format === "rgba") {
+    if (bytes.length !== width * height * 4)
+      throw new Error(`it sent ${bytes.length} bytes for ${width}x${height} pixels`);
+    return { width, height, channels: 4, data: bytes };
+  }
+  const png = decode(bytes);
+  const size = { width: png.width, height: png.height };
+  if (png.palette) return { ...size, channels: png.palette[0]?.length ?? 3, data: convertIndexedToRgb(png) };
+  if (png.depth !== 8 || png.channels < 3) throw new Error("it sent a PNG that is not in 8-bit colour");
+  return { ...size, channels: png.channels, data: png.data as Uint8Array };
+}
+
+export function isBlank({ data, channels }: Bitmap): boolean {
+  for (let at = 0; at < data.length; at += channels) {
+    if (Math.max(data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0) > BLACK) return false;
+  }
+  return true;
+}
+
+/** Each new pixel is the mean of those that it covers, which keeps thin lines and text readable. */
+export function shrink(from: Bitmap, width: number): Bitmap {
+  const height = Math.max(1, Math.round((from.height * width) / from.width));
+  const data = new Uint8Array(width * height * 3);
+  const source = from.data;
+  for (let y = 0, out = 0; y < height; y++) {
+    const [top, bottom] = [Math.floor((y * from.height) / height), Math.floor(((y + 1) * from.height) / height)];
+    for (let x = 0; x < width; x++, out += 3) {
+      const left = Math.floor((x * from.width) / width);
+      const across = Math.floor(((x + 1) * from.width) / width) - left;
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      for (let row = top; row < bottom; row++) {
+        const start = (row * from.width + left) * from.channels;
+        for (let at = start; at < start + across * from.channels; at += from.channels) {
+          red += source[at] ?? 0;
+          green += source[at + 1] ?? 0;
+          blue += source[at + 2] ?? 0;
+        }
+      }
+      const count = across * (bottom - top);
+      data[out] = red / count + 0.5;
+      data[out + 1] = green / count + 0.5;
+      data[out + 2] = blue / count + 0.5;
+    }
+  }
+  return { width, height, channels: 3, data };
+}
+
+/** The largest PNG, up to `maxWidth`, that clients accept. */
+export function toPng(bitmap: Bitmap, maxWidth: number): { bytes: Uint8Array; width: number; height: number } {
+  for (let width = Math.min(bitmap.width, maxWidth); ; ) {
+    const small = shrink(bitmap, width);
+    const bytes = encode(small, { zlib: { level: 3 } });
+    if (bytes.length <= MAX_PICTURE_BYTES) return { bytes, width, height: small.height };
+    width = Math.max(1, Math.floor(width * Math.sqrt(MAX_PICTURE_BYTES / bytes.length) * 0.95));
+  }
+}

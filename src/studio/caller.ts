@@ -1,0 +1,32 @@
+import type { ArgsOf, ContextName, OperationName, ResultOf } from "../../plugin/src/protocol/index.d.ts";
+import type { ScriptStore } from "./script-store.ts";
+import type { ContextChoice, Location, StudioWindow } from "./studio.ts";
+
+export interface AskOptions {
+  /** The default is the context that the call was routed to. */
+  context?: ContextName;
+  /** What the person is shown if "Confirm destructive" is on. */
+  confirm?: string | undefined;
+  timeoutSeconds?: number | undefined;
+  /** In place of the client's, for clean-up that must run even after it cancels. */
+  signal?: AbortSignal;
+}
+
+/** All that the folders below the tools know of a call: its way to one window, and what it can tell its client. */
+export interface Caller {
+  /** The window and context that the call was routed to, as they were then. */
+  readonly location: Location;
+  /** Aborted when the client cancels or leaves. */
+  readonly signal: AbortSignal;
+  /** What the result should say beside its body. */
+  readonly notes: Set<string>;
+  /** For progress notifications. */
+  activity: string;
+  readonly scripts: ScriptStore;
+  /** Runs one operation in the call's window, through the gate. */
+  ask<Name extends OperationName>(op: Name, args: ArgsOf<Name>, options?: AskOptions): Promise<ResultOf<Name>>;
+  /** The call's window as it is now, unless it has closed. */
+  window(): Promise<StudioWindow | undefined>;
+  /** The context of that window which a choice means. Throws if it has none. */
+  locate(choice: ContextChoice): Promise<ContextName>;
+}

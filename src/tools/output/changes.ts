@@ -1,0 +1,14 @@
+import { type Applied, applyChanges, describeDeletions } from "../../place/changes.ts";
+import type { Arguments, Changing, ToolCall } from "../tool.ts";
+
+export function reportChanges(tool: Changing<Arguments>, applied: Applied[], args: Arguments): Record<string, unknown> {
+  const record = tool.report?.(applied, args) ?? { path: applied[0]?.paths[0] };
+  const syntaxErrors = applied.flatMap((result) => result.syntaxErrors ?? []);
+  return syntaxErrors.length > 0 ? { ...record, syntaxError: syntaxErrors.join("\n") } : record;
+}
+
+export async function runChanges(tool: Changing<Arguments>, args: Arguments, call: ToolCall): Promise<Arguments> {
+  const plans = tool.changes(args);
+  const label = (index: number): string | undefined => tool.items && `${tool.items}[${index}]`;
+  return reportChanges(tool, await applyChanges(call, plans, { label, confirm: describeDeletions(plans) }), args);
+}

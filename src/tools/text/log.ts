@@ -1,7 +1,0 @@
-import type { LogEntry } from "../../../plugin/src/protocol/index.d.ts";
-
-/** One line, and its stack below it. */
-export function formatLogEntry({ context, level, text, count, stack = [] }: LogEntry): string {
-  const repeats = count > 1 ? ` (x${count})` : "";
-  return [`[${context}] ${level}: ${text}${repeats}`, ...stack.map((line) => `  ${line}`)].join("\n");
-}
