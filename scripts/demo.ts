@@ -41,7 +41,7 @@ async function playAndMend(): Promise<void> {
   heading("Build a shop with a bug in it, and find the bug by playing");
   await call("batch", BUILD_SHOP, /"results"/);
   await call("run_playtest", CHECK_SHOP, /purse\.Coins/);
-  heading("Mend it, then buy a sword as a player would");
+  heading("Fix it, then buy a sword as a player would");
   await call("edit_script", MEND_SHOP, /purse\.coins/);
   await call("playtest_control", { action: "start", mode: "play" }, /client-1/);
   const panel = "Players.Player1.PlayerGui.Shop.Panel";

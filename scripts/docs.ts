@@ -45,7 +45,7 @@ const REFERENCE = `# Tools
 
 nikmcp has ${TOOLS.length} tools. \`--tools core\` lists only the ${TOOLS.filter(({ core }) => core).length} marked *core*; the rest stay callable. [The guide](guide.md) explains paths, values and limits.
 
-- Read-only mode refuses all but *read* tools. "Confirm destructive" asks the person about *destructive* ones.
+- Read-only mode refuses all but *read* tools. "Confirm destructive" asks the user about *destructive* ones.
 - A tool that needs Studio also takes \`studio\`, a window's id or place name, which is required when several are open.
 - Unless it is *always in edit*, it takes \`context\`: \`auto\`, \`edit\`, \`server\`, \`client\` or \`client-N\`.
 - A *paged* tool takes \`offset\`.

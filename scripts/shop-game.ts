@@ -83,5 +83,5 @@ repeat task.wait() until label.Text == "70 coins" or os.clock() > deadline
 return label.Text == "70 coins", label.Text`,
 };
 
-/** The arguments of the `edit_script` call that mends it. */
+/** The arguments of the `edit_script` call that fixes it. */
 export const MEND_SHOP = { path: SHOP_SCRIPT, edits: [{ oldText: "purse.Coins", newText: "purse.coins" }] };

@@ -48,7 +48,7 @@ withBridgeFlags(cli.command("status", "Show the running bridges, Studio windows 
   .example("  nikmcp status --json")
   .action(async (flags) => (await import("./cli/status.ts")).status(flags));
 
-withBridgeFlags(cli.command("doctor", "Check the plugin, clients, ports and Studio, and say how to mend each fault"))
+withBridgeFlags(cli.command("doctor", "Check the plugin, clients, ports and Studio, and say how to fix each fault"))
   .option("--json", "Print JSON")
   .option("--dir <folder>", "Studio's plugin folder, if it is not found")
   .option("--studio", "Also check our assumptions about the engine, in a scratch folder")

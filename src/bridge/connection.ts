@@ -159,7 +159,7 @@ export class BridgeConnection implements Studio {
     const oneOfEachKind = new Map(skipped.toReversed().map(({ kind, detail }) => [kind, detail]));
     this.#obstacle =
       `nikmcp has no port for Studio to connect to (${skipped.length} tried). ${[...oneOfEachKind.values()].join(" ")} ` +
-      "Free one, or choose another with --port and enter it in Studio's MCP Status panel.";
+      "Free one, or choose another with --port and enter it in Studio's MCP Status dock.";
   }
 
   #adopt(role: BridgeRole, isPrimary: boolean, token: string): BridgeRole {

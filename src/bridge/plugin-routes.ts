@@ -17,7 +17,7 @@ const STRANGER =
   "A plugin that is not nikmcp's is calling this port, so another Studio bridge is installed. " +
   'It gets no calls. Run "nikmcp install-plugin" and restart Studio; disable the other in Manage Plugins.';
 const WRONG_TOKEN =
-  "A plugin was refused: it lacks the token that was set in Studio (MCP Status, Settings tab). " +
+  "A plugin was refused: it lacks the token that was set in Studio (MCP Status dock, Settings tab). " +
   "Enter the same token there, or restart every AI client so that the server forgets it.";
 
 type Env = { Bindings: HttpBindings; Variables: { peer: Peer } };

@@ -8,7 +8,7 @@ import { type BridgeRole, type Legacy, LOOPBACK, MAX_MESSAGE_BYTES, mayHaveAppli
 
 /** The primary answers everything but a delivery within 5 s, unless its process is stopped. */
 const ANSWER_MS = 10_000;
-/** What a delivery may take besides its wait for pickup and its run: the person's confirmation, and the margins. */
+/** What a delivery may take besides its wait for pickup and its run: the user's confirmation, and the margins. */
 const DELIVERY_EXTRA_MS = 60_000;
 
 class Unanswered extends Error {}

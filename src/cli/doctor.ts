@@ -30,7 +30,7 @@ async function checkConnection(flags: DoctorFlags, machine: Machine): Promise<Fi
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return [
-      finding("config", "fail", error.message, "Mend it and run doctor again: ports and Studio were not checked."),
+      finding("config", "fail", error.message, "Fix it and run doctor again: ports and Studio were not checked."),
     ];
   }
   const { file, home, port, portSource, readOnly } = config;

@@ -73,7 +73,7 @@ function checkEntry({ id, format }: Client, file: string): Finding[] {
 export function checkClients(machine: Machine): Finding[] {
   const findings = CLIENTS.flatMap((client) =>
     installedFiles(client, machine).flatMap((file) =>
-      guarded(client.id, "fail", () => checkEntry(client, file), "Mend the file: the client can't read it either."),
+      guarded(client.id, "fail", () => checkEntry(client, file), "Fix the file: the client can't read it either."),
     ),
   );
   const none = finding(

@@ -46,7 +46,7 @@ export async function resolveInside(folders: string[], given: string): Promise<s
   if (folders.some((folder) => isWithin(folder, real))) return real;
   const how = folders.some((folder) => isWithin(folder, named)) ? "leads through a link to a place" : "is";
   throw new UserError(
-    `${given} ${how} outside the workspace (${folders.join(", ")}). Use a path inside it, or ask the person to ` +
+    `${given} ${how} outside the workspace (${folders.join(", ")}). Use a path inside it, or ask the user to ` +
       "start nikmcp with another --workspace.",
   );
 }

@@ -50,7 +50,7 @@ Each read and write gives a \`revision\`, a hash of the text. Pass it to a write
 
 Each write, a \`batch\` included, is all or nothing and one undo step. \`run_luau\` is one step too, but if it fails it keeps what it did. Its deadline can stop it only where it yields: a loop that never does holds Studio until Studio's own script timeout, if it has one.
 
-\`undo\` and \`redo\` act on nikmcp's own last step. They refuse if the last step is the person's, or if a script has changed since, unless \`force\` is given. Studio's history may not cover script text, so nikmcp restores what its script tools wrote; text that \`run_luau\` code writes is not restored. Inside \`run_luau\`, delete with \`Parent = nil\`: undo can't bring back what \`Destroy()\` removed.
+\`undo\` and \`redo\` act on nikmcp's own last step. They refuse if the last step is the user's, or if a script has changed since, unless \`force\` is given. Studio's history may not cover script text, so nikmcp restores what its script tools wrote; text that \`run_luau\` code writes is not restored. Inside \`run_luau\`, delete with \`Parent = nil\`: undo can't bring back what \`Destroy()\` removed.
 
 Setting a welded part's \`CFrame\` moves all that is joined to it. \`Position\` and \`Orientation\` move that part alone, and change its welds.
 

@@ -142,7 +142,7 @@ export async function applyChanges(caller: Caller, plans: Planned[], options: Op
   }
 }
 
-/** What the person is asked about. Only deletions need it. */
+/** What the user is asked about. Only deletions need it. */
 export function describeDeletions(plans: Planned[]): string | undefined {
   const paths = plans.flatMap((plan) => (plan.op === "remove" ? [plan.path] : []));
   return paths.length > 0 ? `Delete, with everything inside:\n${paths.join("\n")}` : undefined;

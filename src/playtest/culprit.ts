@@ -6,7 +6,7 @@ import { clip } from "../text/clip.ts";
 import { namesIn } from "../text/path.ts";
 
 export interface Culprit {
-  /** In edit, where it can be mended. */
+  /** In edit, where it can be fixed. */
   path: string;
   line: number;
   source: string;

@@ -5,7 +5,7 @@ import type { ContextChoice, Location, StudioWindow } from "./studio.ts";
 export interface AskOptions {
   /** The default is the context that the call was routed to. */
   context?: ContextName;
-  /** What the person is shown if "Confirm destructive" is on. */
+  /** What the user is shown if "Confirm destructive" is on. */
   confirm?: string | undefined;
   timeoutSeconds?: number | undefined;
   /** In place of the client's, for clean-up that must run even after it cancels. */

@@ -9,7 +9,7 @@ export interface DeadEnd {
 }
 
 export const NO_STUDIO =
-  "No Roblox Studio is connected. Open a place in Studio. If one is open, look at its MCP Status panel; if it has " +
+  "No Roblox Studio is connected. Open a place in Studio. If one is open, look at its MCP Status dock; if it has " +
   'none, run "nikmcp install-plugin" and restart Studio. "nikmcp doctor" checks each step.';
 
 const label = ({ id, placeName }: StudioWindow): string => `${id} (${JSON.stringify(placeName)})`;
@@ -20,7 +20,7 @@ const isSilent = ({ contexts }: StudioWindow): boolean => contexts.length === 0;
 export function explainMissingServer(window: StudioWindow, windows: StudioWindow[]): string {
   const start = `A playtest runs in ${label(window)}, but its server has not connected.`;
   if (!window.permissions.playtestAgent) {
-    return `${start} The playtest agent is switched off in Studio (MCP Status, Settings tab).`;
+    return `${start} The playtest agent is switched off in Studio (MCP Status dock, Settings tab).`;
   }
   const unpaired = windows.filter(({ contexts }) => contexts.includes("server") && !contexts.includes("edit"));
   if (unpaired.length > 0) return `${start} It may be one that is listed by itself: ${list(unpaired)}.`;
@@ -44,7 +44,7 @@ function pickWindow(windows: StudioWindow[], studio: string | undefined): Studio
 function explainMissingContext(window: StudioWindow, wanted: string, windows: StudioWindow[]): DeadEnd {
   const { contexts, playing } = window;
   if (wanted === "edit" || isSilent(window)) {
-    const reason = `The place being edited in ${label(window)} does not answer. Look at its MCP Status panel.`;
+    const reason = `The place being edited in ${label(window)} does not answer. Look at its MCP Status dock.`;
     return { reason, passing: true };
   }
   if (!playing) {

@@ -43,6 +43,7 @@ export function judge(pair: Pair, wholePlace: boolean): Verdict {
   if (base.replaced?.includes(script.print)) {
     return conflict("Studio has a text from before an import: that was undone, or the place was not saved.");
   }
-  if (onDisk && pair.unsure) return conflict(`It has twins, and may not be ${script.path}, which force would change.`);
+  if (onDisk && pair.unsure)
+    return conflict(`Other scripts have the same path, so it may not be ${script.path}, which force would change.`);
   return { state: inStudio ? "changedInStudio" : "changedOnDisk" };
 }

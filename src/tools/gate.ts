@@ -7,7 +7,7 @@ export function checkServerGate(tools: Tool[], readOnly: boolean): void {
   if (readOnly && write) {
     throw new ToolError(
       `${write.name} is refused: nikmcp runs in read-only mode (--read-only, or readOnly in config.json). ` +
-        "Nothing ran. Only the person can change that.",
+        "Nothing ran. Only the user can change that.",
     );
   }
 }
@@ -20,7 +20,7 @@ export function checkWindowGate(tools: Tool[], windows: StudioWindow[]): void {
       if (!off && !(permissions.readOnly && kind !== "read")) continue;
       const cause = off ? "it is switched off" : "Read-only mode is on";
       throw new ToolError(
-        `${name} is refused: ${cause} in Studio (MCP Status, Settings tab). Nothing ran. Ask the person to change it.`,
+        `${name} is refused: ${cause} in Studio (MCP Status dock, Settings tab). Nothing ran. Ask the user to change it.`,
       );
     }
   }

@@ -103,7 +103,7 @@ test("without a key, it says how to get one", async () => {
   expect(error).toContain("https://create.roblox.com/dashboard/credentials with asset:read and asset:write");
 });
 
-test("with Confirm destructive on, nothing is sent until the person allows it", async () => {
+test("with Confirm destructive on, nothing is sent until the user allows it", async () => {
   const settings = new Map([["NikMCP_Settings", { format: 1, confirmDestructive: true }]]);
   const other = await startRig({ studio: { settings } });
   onTestFinished(other.close);

@@ -1,4 +1,4 @@
-// An agent's first job, through the client alone: build an obby, play it, and find and mend a bug.
+// An agent's first job, through the client alone: build an obby, play it, and find and fix a bug.
 
 import { expect } from "vitest";
 import type { SimulatedStudio } from "../studio/studio.ts";
@@ -69,7 +69,7 @@ test("checkpoints count in order, the HUD follows, and lava and Reset return to 
   expect(studio.snapshot()).toEqual(built);
 });
 
-test("a planted bug shows in a playtest, its error leads to the script, and the mend holds", async ({
+test("a planted bug shows in a playtest, its error leads to the script, and the fix holds", async ({
   client,
   studio,
 }) => {

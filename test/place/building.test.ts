@@ -216,7 +216,10 @@ test("set_selection selects, and get_selection reads it", async ({ client, studi
   expect((await client.ok("get_selection")).text).toBe("Workspace.Terrain");
 });
 
-test("twins are refused by name, and each is reached by its handle until it is gone", async ({ client, studio }) => {
+test("namesakes are refused by name, and each is reached by its handle until it is gone", async ({
+  client,
+  studio,
+}) => {
   await studio.edit(
     "Twins",
     'for i = 1, 2 do local p = Instance.new("Part", workspace) p.Name = "Door" p:SetAttribute("N", i) end',

@@ -16,7 +16,7 @@ test("undo after a script-only write restores the script and touches nothing els
   expect(studio.history().undo).toEqual(steps);
 });
 
-test("the person's step is named and left alone, unless forced", async ({ client, studio }) => {
+test("the user's step is named and left alone, unless forced", async ({ client, studio }) => {
   await makePart(client, "Ours");
   await studio.edit("Paint the floor", 'workspace.Baseplate.BrickColor = BrickColor.new("Really red")');
   const painted = studio.snapshot();
@@ -29,7 +29,7 @@ test("the person's step is named and left alone, unless forced", async ({ client
   ]);
 });
 
-test("undo does not overwrite what the person has typed since, unless forced", async ({ client, studio }) => {
+test("undo does not overwrite what the user has typed since, unless forced", async ({ client, studio }) => {
   await studio.edit("Add a script", SCRIPT);
   await client.ok("write_script", { path, source: "ours" });
   await studio.typeInEditor("workspace.Main", "theirs");
@@ -39,7 +39,7 @@ test("undo does not overwrite what the person has typed since, unless forced", a
   expect(studio.snapshot()[path]).toEqual({ class: "Script", properties: { Source: "old" } });
 });
 
-test("a step that the person has undone in Studio is not undone again", async ({ client, studio }) => {
+test("a step that the user has undone in Studio is not undone again", async ({ client, studio }) => {
   const before = studio.snapshot();
   await makePart(client, "First");
   await makePart(client, "Second");

@@ -19,7 +19,7 @@ test("edits, reads and grep all use the editor's unsaved text", async ({ client,
   expect((await client.ok("get_script_source", { path })).text).toMatch(/1\tedited\n2\ttyped two$/);
 });
 
-test("what the person types while an edit is under way is not overwritten", async ({ client, studio }) => {
+test("what the user types while an edit is under way is not overwritten", async ({ client, studio }) => {
   await client.ok("write_script", { path, source: "one\n" });
   studio.setQuirks({ typedDuringUpdate: "one\nmine\n" });
   const { error } = await client.call("edit_script", { path, edits: [{ oldText: "one", newText: "two" }] });

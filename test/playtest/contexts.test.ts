@@ -39,19 +39,16 @@ test.for([
   ["run", 0, ["edit", "server"]],
   ["play", 1, ["client-1", "edit", "server"]],
   ["multiplayer", 2, ["client-1", "client-2", "edit", "server"]],
-])(
-  "the person starts %s, and the agent sees it and stops it",
-  async ([mode, players, contexts], { client, studio }) => {
-    await studio.play(mode, players);
-    const seen = async () =>
-      (await client.ok("get_status")).json.windows.map((one) => [one.playing, one.contexts.sort()]);
-    await expect.poll(seen, patiently).toEqual([[true, contexts]]);
-    expect((await client.ok("playtest_control", { action: "status" })).json.mode).toBe(mode === "run" ? "run" : "play");
-    await stop(client);
-    expect(await studio.eval('return game:GetService("StudioTestService").EditModeActive')).toBe(true);
-    expect(await seen()).toEqual([[false, ["edit"]]]);
-  },
-);
+])("the user starts %s, and the agent sees it and stops it", async ([mode, players, contexts], { client, studio }) => {
+  await studio.play(mode, players);
+  const seen = async () =>
+    (await client.ok("get_status")).json.windows.map((one) => [one.playing, one.contexts.sort()]);
+  await expect.poll(seen, patiently).toEqual([[true, contexts]]);
+  expect((await client.ok("playtest_control", { action: "status" })).json.mode).toBe(mode === "run" ? "run" : "play");
+  await stop(client);
+  expect(await studio.eval('return game:GetService("StudioTestService").EditModeActive')).toBe(true);
+  expect(await seen()).toEqual([[false, ["edit"]]]);
+});
 
 test("each client is its own player, and a restart keeps them and brings the edits", async ({ client, studio }) => {
   await client.ok("playtest_control", { action: "start", numPlayers: 2 });

@@ -14,7 +14,7 @@ export const luau = async (client: ToolClient, code: string, more = {}) =>
 
 const CLASSES = { ServerScriptService: "Script", ReplicatedStorage: "ModuleScript" };
 
-/** The person adds a script of the class that runs in that place. */
+/** The user adds a script of the class that runs in that place. */
 export function addScript(studio: SimulatedStudio, parent: string, name: string, source: string) {
   return studio.edit(
     "Add a script",

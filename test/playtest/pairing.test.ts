@@ -102,7 +102,7 @@ test("a destructive call in a client is confirmed in the editor's dock, and read
     );
     return call.finally(() => clearInterval(clicking));
   };
-  expect((await answer("Deny", "Denied")).error).toContain("the person chose Deny");
+  expect((await answer("Deny", "Denied")).error).toContain("the user chose Deny");
   expect((await answer("Allow", "Allowed")).error).toBeUndefined();
   expect(await studio.eval("return workspace.Allowed.ClassName", "client-1")).toBe("Part");
 

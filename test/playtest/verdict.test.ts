@@ -4,7 +4,7 @@ import { BUILD_SHOP, CHECK_SHOP, MEND_SHOP, SHOP_SCRIPT } from "../../scripts/sh
 import { test } from "../e2e/harness/index.ts";
 import { addScript, GUI, start, stop } from "./game.ts";
 
-test("the shop's bug is found by its line, mended, and a click buys the sword", async ({ client, studio }) => {
+test("the shop's bug is found by its line, fixed, and a click buys the sword", async ({ client, studio }) => {
   await client.ok("batch", BUILD_SHOP);
   const { json } = await client.ok("run_playtest", CHECK_SHOP);
   expect(json.verdict).toBe("failed");
@@ -28,9 +28,9 @@ test("the shop's bug is found by its line, mended, and a click buys the sword", 
   await stop(client);
 
   studio.setQuirks({ viewport: [320, 240], stalePlayLogHistory: true });
-  const mended = await client.ok("run_playtest", { ...CHECK_SHOP, screenshot: true });
-  expect(mended.json).toMatchObject({ verdict: "passed", checks: [{ returned: [true, "70 coins"] }] });
-  expect(decode(mended.images[0].bytes).width).toBe(320);
+  const fixed = await client.ok("run_playtest", { ...CHECK_SHOP, screenshot: true });
+  expect(fixed.json).toMatchObject({ verdict: "passed", checks: [{ returned: [true, "70 coins"] }] });
+  expect(decode(fixed.images[0].bytes).width).toBe(320);
 });
 
 test("an error in a GUI's script is traced to StarterGui, once, though other contexts echo it", async ({
@@ -59,7 +59,7 @@ test("a check that throws, hangs or does not compile fails, and the playtest sto
   expect(studio.stats().models).toEqual(["edit"]);
 });
 
-test("a cancelled run stops its playtest, and the person's own is never stopped", async ({ client, studio }) => {
+test("a cancelled run stops its playtest, and the user's own is never stopped", async ({ client, studio }) => {
   const cancel = new AbortController();
   const run = client.call(
     "run_playtest",

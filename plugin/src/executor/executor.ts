@@ -16,7 +16,7 @@ export const CONFIRM_SECONDS = 45;
 export type Verdict = "allowed" | "denied" | "unanswered" | "aborted";
 
 /**
- * Shows `request.confirm` to the person, and sets `verdict` when they answer. It must take the question down once
+ * Shows `request.confirm` to the user, and sets `verdict` when they answer. It must take the question down once
  * `verdict` is set, since the executor sets it too.
  */
 export type Prompt = (request: OperationRequest, verdict: Latch<Verdict>) => void;
@@ -49,7 +49,7 @@ function newCall(request: OperationRequest, abort: Latch<AbortReason>): Call {
   };
 }
 
-/** Runs requests in this DataModel: through the gate, the person's confirmation, the lock and the deadline. */
+/** Runs requests in this DataModel: through the gate, the user's confirmation, the lock and the deadline. */
 export class Executor {
   readonly finished = new Signal<FinishedCall>();
   /** Without one, whatever needs confirming is denied. */
@@ -96,13 +96,13 @@ export class Executor {
     if (request.confirm === undefined || !this.permissions().confirmDestructive) return undefined;
     const denied = (cause: string): Outcome =>
       failed("denied", `"Confirm destructive" is on in Studio, and ${cause}. Nothing ran.`);
-    if (!this.prompt) return denied("the person could not be asked");
+    if (!this.prompt) return denied("the user could not be asked");
     const verdict = new Latch<Verdict>();
     verdict.setAfter(CONFIRM_SECONDS, "unanswered");
     abort.listen(() => verdict.set("aborted"));
     task.spawn(this.prompt, request, verdict);
     const answer = verdict.wait();
-    if (answer === "denied") return denied("the person chose Deny");
+    if (answer === "denied") return denied("the user chose Deny");
     if (answer === "unanswered") return denied(`nobody answered in ${CONFIRM_SECONDS} s`);
     const reason = abort.get();
     return reason ? withdrawn(reason) : undefined;

@@ -12,7 +12,7 @@ export interface Problem {
 /** All that the dock shows of the link. */
 export interface LinkState {
   status: "off" | "searching" | "connected" | Trouble;
-  /** In words for the person. While connected it is empty, or tells of a version mismatch. */
+  /** In words for the user. While connected it is empty, or tells of a version mismatch. */
   detail: string;
   port?: number;
   link?: LinkKind;

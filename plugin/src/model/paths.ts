@@ -7,7 +7,7 @@ import { childrenOf, existingService, isStudioService } from "./services";
 import { readable } from "./text";
 
 const MAX_CANDIDATES = 2000;
-const TWINS_SHOWN = 20;
+const NAMESAKES_SHOWN = 20;
 /** Each looks at all the siblings, and one read can miss 10,000 times. */
 const MISSES_EXPLAINED = 20;
 
@@ -17,7 +17,7 @@ function topSegment(segment: string): string {
 }
 
 /**
- * Reads and prints paths for one operation. Both need to know a name's twins, so each parent's children are indexed
+ * Reads and prints paths for one operation. Both need to know a name's namesakes, so each parent's children are indexed
  * once, which keeps 10,000 paths under one parent linear.
  */
 export class Paths {
@@ -66,8 +66,8 @@ export class Paths {
 
   segment(instance: Instance, parent: Instance): string {
     const name = instance.Name;
-    const twins = this.family(parent).get(name)?.size() ?? 1;
-    const segment = twins > 1 ? `${writeSegment(name)}@${handleOf(instance)}` : writeSegment(name);
+    const namesakes = this.family(parent).get(name)?.size() ?? 1;
+    const segment = namesakes > 1 ? `${writeSegment(name)}@${handleOf(instance)}` : writeSegment(name);
     return parent === game ? topSegment(segment) : segment;
   }
 
@@ -117,7 +117,7 @@ export class Paths {
   }
 
   private child(parent: Instance, name: string): Instance | undefined {
-    // The person may have moved something while this operation yielded.
+    // The user may have moved something while this operation yielded.
     const first = this.family(parent).get(name)?.[0];
     if (first && (first.Parent !== parent || first.Name !== name)) this.families.delete(parent);
     const found = this.family(parent).get(name) ?? [];
@@ -126,9 +126,9 @@ export class Paths {
     if (service && isStudioService(service)) fail("protected", `${name} belongs to Studio, not to the place.`);
     if (service || found.size() === 0) return service;
     const shown = found
-      .move(0, math.min(found.size(), TWINS_SHOWN) - 1, 0, [])
-      .map((twin) => `${this.print(twin)} [${twin.ClassName}]`);
-    const more = found.size() > TWINS_SHOWN ? ", and more that search_instances lists" : "";
+      .move(0, math.min(found.size(), NAMESAKES_SHOWN) - 1, 0, [])
+      .map((namesake) => `${this.print(namesake)} [${namesake.ClassName}]`);
+    const more = found.size() > NAMESAKES_SHOWN ? ", and more that search_instances lists" : "";
     const problem = `${this.print(parent)} has ${found.size()} children named "${readable(name)}", so the path is ambiguous`;
     fail("ambiguous", `${problem}. Use one of: ${shown.join(", ")}${more}.`);
   }
@@ -140,10 +140,10 @@ export class Paths {
     if (this.misses > MISSES_EXPLAINED) fail("unknown", problem);
     const candidates: string[] = [];
     let hint = "";
-    for (const [other, twins] of this.family(parent)) {
-      if (twins.size() === 0) continue;
+    for (const [other, namesakes] of this.family(parent)) {
+      if (namesakes.size() === 0) continue;
       if (other.sub(1, name.size() + 1) === `${name}.`)
-        hint = ` A name with a dot needs quotes: ${this.print(twins[0])}.`;
+        hint = ` A name with a dot needs quotes: ${this.print(namesakes[0])}.`;
       if (candidates.size() < MAX_CANDIDATES || other.lower() === name.lower()) candidates.push(readable(other));
     }
     if (candidates.size() === 0) hint = " It has no children.";
@@ -153,7 +153,7 @@ export class Paths {
 
 function enrol(family: Map<string, Instance[]>, instance: Instance): void {
   const name = instance.Name;
-  const twins = family.get(name);
-  if (twins) twins.push(instance);
+  const namesakes = family.get(name);
+  if (namesakes) namesakes.push(instance);
   else family.set(name, [instance]);
 }

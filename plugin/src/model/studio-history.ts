@@ -20,7 +20,7 @@ export function moveStudio(direction: Direction): void {
   else service.Redo();
 }
 
-/** Nothing if Studio refuses, as it does during solo play and while the person drags something. */
+/** Nothing if Studio refuses, as it does during solo play and while the user drags something. */
 export const beginRecording = (name: string): string | undefined => service.TryBeginRecording(name);
 
 /** With `append`, it becomes part of the step before it. */

@@ -48,7 +48,7 @@ export const change: Operation<"change"> = {
           call.breathe();
           reports.push(apply(part, transaction));
         }
-        // Only now, since a later change can give an earlier one's instance a twin or another path.
+        // Only now, since a later change can give an earlier one's instance a namesake or another path.
         results = reports.map((report) => report());
         notes = [...transaction.notes];
       } catch (thrown) {

@@ -11,8 +11,8 @@ const opposite = (direction: Direction): Direction => (direction === "undo" ? "r
 const stacksFor = (direction: Direction): [from: PastStep[], to: PastStep[]] =>
   direction === "undo" ? [done, undone] : [undone, done];
 
-/** Catches up with steps of ours that the person has undone or redone in Studio. */
-function followPerson(direction: Direction): void {
+/** Catches up with steps of ours that the user has undone or redone in Studio. */
+function followUser(direction: Direction): void {
   const [from, to] = stacksFor(direction);
   const [passed, pending] = [nextInStudio(opposite(direction)), nextInStudio(direction)];
   const passedAt = from.findIndex(({ name, inStudio }) => inStudio && name === passed);
@@ -77,7 +77,7 @@ function moveTree(past: PastStep, direction: Direction): void {
   }
 }
 
-/** Whether the step is next in line, with nothing of the person's in between. */
+/** Whether the step is next in line, with nothing of the user's in between. */
 function isNext(past: PastStep, direction: Direction): boolean {
   if (past.inStudio && nextInStudio(direction) === past.name) return true;
   const untouched = nextInStudio("undo") === past.above || nextInStudio("undo") === undefined;
@@ -91,7 +91,7 @@ function moveOthers(direction: Direction, force: boolean, ours: PastStep | undef
     fail("unavailable", `Studio's history does not offer "${ours.name}" now. If a playtest is running, stop it first.`);
   }
   if (!force) {
-    const whose = "the person's, another plugin's, or from before this plugin loaded";
+    const whose = "the user's, another plugin's, or from before this plugin loaded";
     fail(
       "protected",
       `The step to ${direction} is "${readable(name)}", which is ${whose}. Pass force: true to ${direction} it.`,
@@ -104,8 +104,8 @@ function moveOthers(direction: Direction, force: boolean, ours: PastStep | undef
 export const history: Operation<"history"> = {
   access: "tree",
   run: ({ direction, force }, call) => {
-    followPerson("undo");
-    followPerson("redo");
+    followUser("undo");
+    followUser("redo");
     const [from, to] = stacksFor(direction);
     for (;;) {
       const past: PastStep | undefined = from[from.size() - 1];

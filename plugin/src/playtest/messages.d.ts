@@ -10,7 +10,7 @@ export interface LogLine {
 }
 
 export interface EditAnswers {
-  /** Returns the window's id, and whether the person wants it connected. */
+  /** Returns the window's id, and whether the user wants it connected. */
   hello: Signature<ServerReport, { window: string; connect: boolean }>;
   report: Signature<ServerReport, true>;
   log: Signature<{ context: ContextName; lines: LogLine[] }, true>;

@@ -82,7 +82,7 @@ export class Supervisor {
     };
   }
 
-  /** Why the running playtest has no contexts, if waiting won't mend that. */
+  /** Why the running playtest has no contexts, if waiting won't fix that. */
   problem(): string | undefined {
     const report = this.current()?.report;
     return report?.agent === false ? NO_AGENT : report?.problem;

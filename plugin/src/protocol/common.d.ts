@@ -15,7 +15,7 @@ export type FailureKind =
   | "stale"
   /** This Studio build lacks the API, or a setting closes it. */
   | "unavailable"
-  /** The dock's settings, or the person, said no. Nothing ran. */
+  /** The dock's settings, or the user, said no. Nothing ran. */
   | "denied"
   /** Cancelled or out of time before it began. Nothing ran. */
   | "withdrawn"

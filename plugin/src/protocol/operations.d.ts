@@ -42,7 +42,7 @@ export interface OperationRequest<Name extends OperationName = OperationName> {
   target?: string;
   /** The same for all the operations of one call, which the dock lists as one. */
   call?: string;
-  /** What to show the person if "Confirm destructive" is on. Only destructive calls have it. */
+  /** What to show the user if "Confirm destructive" is on. Only destructive calls have it. */
   confirm?: string;
   timeoutMs: number;
 }

@@ -12,7 +12,7 @@ export interface ServerReport {
   agent: boolean;
   connected: boolean;
   contexts: ContextName[];
-  /** Why it has no link to the bridge, if waiting won't mend that. */
+  /** Why it has no link to the bridge, if waiting won't fix that. */
   problem?: string;
 }
 
@@ -21,7 +21,7 @@ export interface PlayState {
   running: boolean;
   /** Absent until the play server's copy has been paired with this window. */
   server?: ServerReport;
-  /** Why it has no contexts, if waiting won't mend that. */
+  /** Why it has no contexts, if waiting won't fix that. */
   problem?: string;
   /** Its log lines have a `seq` above `after` and, once it has ended, up to `through`. Absent before the first. */
   log?: { after: number; drained: number; through?: number };

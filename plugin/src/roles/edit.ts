@@ -21,7 +21,7 @@ function editFacts(): PeerFacts {
   return { placeId: game.PlaceId, placeName: encodable(game.Name), isRunning: isPlaying(), contexts: ["edit"] };
 }
 
-/** Puts what needs the person's attention in the Output window, each thing once. */
+/** Puts what needs the user's attention in the Output window, each thing once. */
 function warnOfProblems(link: Link, settings: SettingsStore): void {
   const warned = new Set<string>();
   const warnOnce = (message: string | undefined): void => {

@@ -109,7 +109,7 @@ class PlayServer {
   };
 
   private readonly handle: Handler = (request, abort, amend) => {
-    // A switch that the person has just flipped in the dock counts at once.
+    // A switch that the user has just flipped in the dock counts at once.
     this.settings.refresh();
     if (request.op === "logs") this.flush();
     const own = operations[request.op] as OperationTable[keyof OperationTable] | undefined;

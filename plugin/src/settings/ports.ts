@@ -17,7 +17,7 @@ export class Ports {
 
   constructor(private readonly owner: Plugin) {}
 
-  /** The one port to use, if the person has named one. */
+  /** The one port to use, if the user has named one. */
   chosen(): number | undefined {
     return asPort(this.read(CHOSEN_KEY));
   }

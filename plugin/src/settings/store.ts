@@ -8,7 +8,7 @@ const KEY = "NikMCP_Settings";
 /** Always true. While it reads as nothing, an empty read of the settings proves nothing. */
 const PROBE_KEY = "NikMCP_Probe";
 const ATTEMPTS = 3;
-/** Refreshes in a row that may fail to save before the person is told. */
+/** Refreshes in a row that may fail to save before the user is told. */
 const QUIET_FAILURES = 4;
 const UNSAVED = "Studio is not saving the settings. They hold in this window until it closes.";
 
@@ -18,7 +18,7 @@ const UNSAVED = "Studio is not saving the settings. They hold in this window unt
  */
 export class SettingsStore {
   readonly changed = new Signal<Settings>();
-  /** Why the settings can't be read or saved, in words for the person. */
+  /** Why the settings can't be read or saved, in words for the user. */
   problem?: string;
   private current = DEFAULTS;
   private stored = DEFAULTS;

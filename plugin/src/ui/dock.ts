@@ -19,7 +19,7 @@ const REDRAW_SECONDS = 0.25;
 
 /**
  * Closed at first, and after that as Studio remembers it. We store nothing about it ourselves, because closing a
- * place looks to a plugin like the person closing the widget.
+ * place looks to a plugin like the user closing the widget.
  */
 function createWidget(owner: Plugin): DockWidgetPluginGui {
   const info = new DockWidgetPluginGuiInfo(Enum.InitialDockState.Right, false, false, 300, 480, 260, 240);

@@ -19,6 +19,6 @@ function historyTool(direction: "undo" | "redo", description: string): Tool {
 
 export const undo = historyTool(
   "undo",
-  "Undo nikmcp's last write. Refuses if the last step is the person's or a script has changed since, unless force.",
+  "Undo nikmcp's last write. Refuses if the last step is the user's or a script has changed since, unless force.",
 );
 export const redo = historyTool("redo", "Redo what undo last undid.");

@@ -46,7 +46,7 @@ export const readConsole = defineTool({
     // From a cursor the oldest come first, so that following cursors skips no line.
     const entries = since === undefined ? matching.slice(-count) : matching.slice(0, count);
     const waiting = since === undefined ? 0 : matching.length - entries.length;
-    // Output outlives a playtest, so an error that has been mended would pass for a new one.
+    // Output outlives a playtest, so an error that has been fixed would pass for a new one.
     const start = call.location.window.playing && entries.length > 0 ? (await readState(call)).log?.after : undefined;
     const stale = entries.filter(({ seq }) => seq <= (start ?? 0)).length;
     const heading = [

@@ -11,7 +11,7 @@ import { defineTool } from "../tool.ts";
 
 export const getStatus = defineTool({
   name: "get_status",
-  description: "Whether Studio is connected: windows, contexts, play state, versions, and how to mend what is wrong.",
+  description: "Whether Studio is connected: windows, contexts, play state, versions, and how to fix what is wrong.",
   kind: "read",
   core: true,
   scope: "edit",

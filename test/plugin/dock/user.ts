@@ -1,4 +1,4 @@
-// The dock as a person finds it: by the words that it shows.
+// The dock as a user finds it: by the words that it shows.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

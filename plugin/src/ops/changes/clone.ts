@@ -52,11 +52,11 @@ export function clone({ path, parent, offsets, names, bySize }: ChangeOf<"clone"
     transaction.setParent(copy, destination);
     if (!hasScripts) continue;
     // Clone() copies Source, which can lag behind an open editor.
-    for (const [index, twin] of ipairs(archivable(copy))) {
+    for (const [index, namesake] of ipairs(archivable(copy))) {
       const source = originals[index - 1];
-      if (!twin.IsA("LuaSourceContainer") || !source?.IsA("LuaSourceContainer")) continue;
-      if (twin !== copy && twin.Name !== source.Name) continue;
-      if (readSource(twin) !== readSource(source)) transaction.setSource(twin, readSource(source));
+      if (!namesake.IsA("LuaSourceContainer") || !source?.IsA("LuaSourceContainer")) continue;
+      if (namesake !== copy && namesake.Name !== source.Name) continue;
+      if (readSource(namesake) !== readSource(source)) transaction.setSource(namesake, readSource(source));
     }
   }
   return () => ({ paths: copies.map((copy) => paths.print(copy)), count: originals.size() * copies.size() });

@@ -69,7 +69,7 @@ export function insert({ parent, from, keepScripts, at }: ChangeOf<"insert">, tr
   const count = everything(roots).size();
   transaction.reserve(count);
   if (at) moveTo(roots, vectorAt(at), transaction);
-  // Loading yields, and the person may have deleted the parent meanwhile.
+  // Loading yields, and the user may have deleted the parent meanwhile.
   const destination = paths.resolve(parent);
   for (const root of roots) transaction.setParent(root, destination);
   return () => ({

@@ -18,12 +18,12 @@ let askedPermission = false;
 function byStudioService(maxWidth: number, call: Call): Frame {
   const service = game.GetService("StudioCaptureService");
   if (!service.CanCaptureScreenshot() && !askedPermission) {
-    // The person may not be there to answer, so this capture does not wait for it.
+    // The user may not be there to answer, so this capture does not wait for it.
     askedPermission = true;
     task.spawn(() => pcall(() => service.RequestScreenshotPermissionAsync()));
   }
   if (!service.CanCaptureScreenshot()) {
-    fail("unavailable", "the person has not allowed this plugin to take screenshots, or another context is on screen");
+    fail("unavailable", "the user has not allowed this plugin to take screenshots, or another context is on screen");
   }
   const [width, height] = viewport();
   const scale = math.min(1, maxWidth / width, math.sqrt(MAX_PIXELS / (width * height)));

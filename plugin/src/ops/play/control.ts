@@ -77,7 +77,7 @@ export const playStop: Operation<"playStop"> = {
       fail(
         "unavailable",
         "The playtest's server has not been paired with this window, so it was not stopped. If get_status lists it " +
-          "as a window of its own, pass that id as studio. Otherwise ask the person to press Stop.",
+          "as a window of its own, pass that id as studio. Otherwise ask the user to press Stop.",
       );
     }
     playtest.server?.tell("stop", true);

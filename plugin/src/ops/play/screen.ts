@@ -54,6 +54,6 @@ export function awaitFrame(): void {
   fail(
     "unavailable",
     "Studio's window is minimised, so it draws nothing and takes no input. Retrying won't help: " +
-      "ask the person to restore the window.",
+      "ask the user to restore the window.",
   );
 }

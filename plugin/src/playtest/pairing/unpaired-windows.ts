@@ -1,4 +1,4 @@
-// Pairs a play server that the person started with its window, when Studio has no PluginConnectionService. Each
+// Pairs a play server that the user started with its window, when Studio has no PluginConnectionService. Each
 // window that has left edit mode, and has no play server yet, keeps an entry in a list that all can read.
 
 import type { Storage } from "../../settings/storage";

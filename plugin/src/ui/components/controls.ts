@@ -76,7 +76,7 @@ export function field(placeholder: string): Field {
   return { root: paint(root, { BackgroundColor3: "InputFieldBackground", BorderColor3: "InputFieldBorder" }), input };
 }
 
-/** What the person typed, without the spaces and line ends that come along with a paste. */
+/** What the user typed, without the spaces and line ends that come along with a paste. */
 export function typed({ input }: Field): string {
   return input.Text.gsub("^%s+", "")[0].reverse().gsub("^%s+", "")[0].reverse();
 }

@@ -12,7 +12,7 @@ export interface Question {
   deadline: number;
 }
 
-/** The calls that wait for the person's Allow, oldest first. Only the first is shown. */
+/** The calls that wait for the user's Allow, oldest first. Only the first is shown. */
 export class Questions {
   readonly changed = new Signal<void>();
   readonly waiting: Question[] = [];

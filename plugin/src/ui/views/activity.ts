@@ -51,7 +51,7 @@ export function activityView(activity: Activity, store: SettingsStore): View {
   const empty = hint("");
   const calls = column(10, []);
   const rows: Row[] = [];
-  // A person may have told their agent the token, which can then turn up in a name or an error.
+  // A user may have told their agent the token, which can then turn up in a name or an error.
   const conceal = (text: string): string => {
     const { token } = store.get();
     return token === "" ? text : text.split(token).join("[token]");
