@@ -17,7 +17,7 @@ function topSegment(segment: string): string {
 }
 
 /**
- * Reads and prints paths for one operation. Both need to know a name's namesakes, so each parent's children are indexed
+ * Reads and prints paths for one operation. Both need to know which siblings share a name, so each parent's children are indexed
  * once, which keeps 10,000 paths under one parent linear.
  */
 export class Paths {

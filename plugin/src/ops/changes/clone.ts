@@ -52,11 +52,11 @@ export function clone({ path, parent, offsets, names, bySize }: ChangeOf<"clone"
     transaction.setParent(copy, destination);
     if (!hasScripts) continue;
     // Clone() copies Source, which can lag behind an open editor.
-    for (const [index, namesake] of ipairs(archivable(copy))) {
+    for (const [index, copied] of ipairs(archivable(copy))) {
       const source = originals[index - 1];
-      if (!namesake.IsA("LuaSourceContainer") || !source?.IsA("LuaSourceContainer")) continue;
-      if (namesake !== copy && namesake.Name !== source.Name) continue;
-      if (readSource(namesake) !== readSource(source)) transaction.setSource(namesake, readSource(source));
+      if (!copied.IsA("LuaSourceContainer") || !source?.IsA("LuaSourceContainer")) continue;
+      if (copied !== copy && copied.Name !== source.Name) continue;
+      if (readSource(copied) !== readSource(source)) transaction.setSource(copied, readSource(source));
     }
   }
   return () => ({ paths: copies.map((copy) => paths.print(copy)), count: originals.size() * copies.size() });
