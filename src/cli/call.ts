@@ -61,7 +61,7 @@ export async function call(
   const interruption = new AbortController();
   process.once("SIGINT", () => interruption.abort());
   try {
-    const caller = { name: "nikmcp call", signal: interruption.signal, patient: true };
+    const caller = { id: crypto.randomUUID(), name: "nikmcp call", signal: interruption.signal, patient: true };
     print(await createToolbox({ studio, config }).call(String(tool), args, caller), flags.image);
   } finally {
     close();

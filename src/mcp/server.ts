@@ -32,6 +32,7 @@ export function createMcpServer(toolbox: Toolbox, onClient: (name: string) => vo
     { name: "nikmcp", version: VERSION },
     { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
   );
+  const id = crypto.randomUUID();
   const clientName = (): string => server.getClientVersion()?.name ?? "unknown client";
   server.oninitialized = () => onClient(clientName());
 
@@ -46,7 +47,7 @@ export function createMcpServer(toolbox: Toolbox, onClient: (name: string) => vo
         params: { progressToken, progress: seconds, message },
       }).catch(() => {});
     };
-    const caller = { name: clientName(), signal, progress, roots: () => rootsOf(server) };
+    const caller = { id, name: clientName(), signal, progress, roots: () => rootsOf(server) };
     return toolbox.call(params.name, params.arguments ?? {}, caller);
   });
 

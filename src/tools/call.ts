@@ -98,6 +98,7 @@ export class RunningCall implements ToolCall {
       context: options.context ?? this.location.context,
       tools: this.#tools.map(({ name }) => name),
       client: this.client.name,
+      clientId: this.client.id,
       call: this.#id,
       ...(typeof target === "string" && { target }),
       ...(confirm !== undefined && { confirm: excerpt(confirm) }),

@@ -66,6 +66,8 @@ export interface Resources {
 
 /** Who is calling. */
 export interface Client {
+  /** Tells it from other clients of the same name, for as long as it stays attached. */
+  id: string;
   name: string;
   signal: AbortSignal;
   /** It waits however long a call takes, so none is handed back unfinished. */

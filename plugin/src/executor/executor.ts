@@ -36,6 +36,7 @@ function newCall(request: OperationRequest, abort: Latch<AbortReason>): Call {
   return {
     tool: request.tools[0] ?? request.op,
     context: request.context,
+    client: { id: request.clientId ?? request.client, name: request.client },
     breathe: () => {
       if (os.clock() > sliceEnd) {
         task.wait();

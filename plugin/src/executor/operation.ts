@@ -4,6 +4,7 @@ import type { ArgsOf, ContextName, OperationName, ResultOf } from "../protocol";
 export interface Call {
   readonly tool: string;
   readonly context: ContextName;
+  readonly client: { id: string; name: string };
   /**
    * Call it at each turn of a long loop. It yields once this frame's share of time is used, and fails as
    * `interrupted` once the call is cancelled or out of time.
