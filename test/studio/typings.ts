@@ -1,4 +1,4 @@
-// Methods and events of each class, which rbx-dom's database lacks, read from the generated files of @rbxts/types.
+// What rbx-dom's database lacks, read from @rbxts/types: methods, events, datatypes' members and the newest enums.
 
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -22,9 +22,11 @@ export interface TypedMember {
   pluginOnly: boolean;
 }
 
+export const typingsFile = (file: string): string =>
+  readFileSync(createRequire(import.meta.url).resolve(`@rbxts/types/include/${file}`), "utf8");
+
 function interfacesIn(file: string): Map<string, string> {
-  const text = readFileSync(createRequire(import.meta.url).resolve(`@rbxts/types/include/generated/${file}`), "utf8");
-  const bodies = text.matchAll(/^interface (\w+)[^\n]*\{\r?\n(.*?)^\}/gms);
+  const bodies = typingsFile(file).matchAll(/^interface (\w+)[^\n]*\{\r?\n(.*?)^\}/gms);
   return new Map([...bodies].map(([, name = "", body = ""]) => [name === "RBXObject" ? "Object" : name, body]));
 }
 
@@ -79,12 +81,37 @@ function addMembers(members: Record<string, TypedMember>, body: string, pluginOn
   }
 }
 
-const [open, forPlugins] = [interfacesIn("None.d.ts"), interfacesIn("PluginSecurity.d.ts")];
+const [open, forPlugins] = [interfacesIn("generated/None.d.ts"), interfacesIn("generated/PluginSecurity.d.ts")];
+const datatypes = interfacesIn("roblox.d.ts");
+
+const parsed = new Map<string, Record<string, TypedMember>>();
 
 /** The class's own members that a plugin may use. */
 export function typedMembers(className: string): Record<string, TypedMember> {
+  const known = parsed.get(className);
+  if (known) return known;
   const members: Record<string, TypedMember> = Object.create(null);
+  parsed.set(className, members);
   addMembers(members, open.get(className) ?? "", false);
   addMembers(members, forPlugins.get(className) ?? "", true);
   return members;
+}
+
+export const isTypedClass = (name: string): boolean => open.has(name);
+
+/** The members of a datatype such as `Vector3`, or of its library, `Vector3Constructor`. */
+export function datatypeMembers(name: string): string[] {
+  const declared = (datatypes.get(name) ?? "").matchAll(/^\t(?:readonly )?([A-Za-z]\w*) ?[?:(<]/gm);
+  return [...new Set([...declared].map(([, member = ""]) => member))];
+}
+
+let enums: string | undefined;
+
+/** By each name of an item of the enum, its current name. */
+export function typedEnumItems(name: string): Record<string, string> | undefined {
+  enums ??= typingsFile("generated/enums.d.ts");
+  const start = enums.indexOf(`\n    export namespace ${name} {`);
+  if (start < 0) return undefined;
+  const body = enums.slice(start, enums.indexOf("\n    }", start));
+  return Object.fromEntries([...body.matchAll(/export const (\w+): (\w+);/g)].map((match) => match.slice(1)));
 }

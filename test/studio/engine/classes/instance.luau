@@ -63,6 +63,13 @@ local function clone(root: any): any?
 	return top.instance
 end
 
+local function remove(node: any)
+	setParent(node, nil)
+	for _, child in table.clone(node.children) do
+		remove(child)
+	end
+end
+
 local MATCHERS = {
 	name = function(node, name)
 		return node.name == name
@@ -162,6 +169,7 @@ classes.define("Instance", {
 				tree.destroy(node)
 			end
 		end,
+		Remove = remove,
 		ClearAllChildren = function(node)
 			for _, child in table.clone(node.children) do
 				if not child.locked and child.class.name ~= "Terrain" then
@@ -187,6 +195,9 @@ classes.define("Instance", {
 		FindFirstAncestor = ancestorFinder(MATCHERS.name),
 		FindFirstAncestorOfClass = ancestorFinder(MATCHERS.exact),
 		FindFirstAncestorWhichIsA = ancestorFinder(MATCHERS.isA),
+		GetActor = function(node)
+			return if node.class.isA.Actor then node.instance else ancestorFinder(MATCHERS.isA)(node, "Actor")
+		end,
 		WaitForChild = waitForChild,
 		GetFullName = tree.fullName,
 		GetDebugId = function(node)

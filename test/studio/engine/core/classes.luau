@@ -11,9 +11,9 @@ export type Definition = {
 	defaults: { [string]: any }?,
 	-- A method gets the node, then its arguments, checked against the typings.
 	methods: { [string]: (node: any, ...any) -> ...any }?,
-	-- The events that something fires.
-	events: { string }?,
-	-- Members such as OnInvoke, which can only be assigned.
+	-- The events that something fires; others can be connected too. One given by name is a check, run when it is read.
+	events: { [number | string]: any }?,
+	-- The callbacks that something calls. They can only be assigned.
 	callbacks: { string }?,
 }
 
@@ -39,28 +39,48 @@ end
 
 local TYPE_NAMES = { boolean = "Bool", string = "String", number = "Float64" }
 
-local function addMembers(class: any, description: any)
-	local members, definition =
-		class.superclass and table.clone(class.superclass.members) or {}, classes.definitions[class.name]
+local SIGNATURE = { type = true, parameters = true, overloaded = true, readOnly = true, yields = true }
+SIGNATURE.deprecated, SIGNATURE.pluginOnly = true, true
+
+-- Few of a class's methods and events are ever used, so what the typings say of one is fetched when it is asked for.
+local withSignature = {
+	__index = function(member: any, key: string): any
+		if not SIGNATURE[key] then
+			return nil
+		end
+		setmetatable(member, nil)
+		for name, value in json.decode(host("signature", member.owner, member.name)) do
+			member[name] = member[name] or value
+		end
+		return member[key]
+	end,
+}
+
+-- A member's kind is property, method, event or callback; alias, for an old spelling; closedProperty or closedMethod,
+-- for what only Roblox's scripts may use; or newProperty, for one that is newer than the reflection database.
+local function addMembers(class: any)
+	local description, definition = class.description, classes.definitions[class.name]
+	local members = class.superclass and table.clone(class.superclass.members) or {}
 	class.members = members
-	for name, typed in description.typed do
-		typed.name, typed.owner = name, class.name
-		if typed.kind ~= "property" then
-			members[name] = typed
-		elseif definition and definition.callbacks[name] then
-			members[name] = { kind = "callback", name = name, owner = class.name }
-		elseif definition and definition.get[name] and not description.properties[name] then
-			-- Newer than the reflection database.
-			description.properties[name] =
-				{ type = TYPE_NAMES[typed.type] or typed.type, writable = not typed.readOnly }
+	for _, group in description.others do
+		for _, name in string.split(group[2], ",") do
+			local member = setmetatable({ kind = group[1], name = name, owner = class.name }, withSignature)
+			if member.kind == "newProperty" and members[name] and members[name].owner ~= class.name then
+				-- The typings repeat an inherited property to narrow its type.
+				continue
+			elseif member.kind == "newProperty" and definition and definition.get[name] then
+				member.kind, member.writable = "property", not member.readOnly
+				member.type = TYPE_NAMES[member.type] or member.type
+			end
+			members[name] = member
 		end
 	end
 	for name, property in description.properties do
-		local typed = description.typed[name]
 		property.kind, property.name, property.owner = "property", name, class.name
-		property.pluginOnly = name == "Source" or (typed and typed.pluginOnly)
-		property.target = property.type == "Ref" and typed and typed.type or nil
 		members[name] = property
+	end
+	for name, current in description.aliases do
+		members[name] = { kind = "alias", name = name, owner = class.name, alias = current }
 	end
 	for section, entries in definition or {} do
 		for name, entry in entries do
@@ -70,6 +90,16 @@ local function addMembers(class: any, description: any)
 			end
 		end
 	end
+end
+
+-- By property, its default as a file holds it, or false.
+local function storedDefaultsOf(className: string): { [string]: any }
+	return setmetatable({}, {
+		__index = function(defaults, name)
+			defaults[name] = json.decode(host("default", className, name) or "false")
+			return defaults[name]
+		end,
+	})
 end
 
 -- Superclasses come first in the list.
@@ -92,11 +122,13 @@ function classes.named(name: string): any?
 		creatable = description.creatable,
 		service = description.service,
 		isA = if superclass then table.clone(superclass.isA) else {},
-		storedDefaults = description.defaults,
+		closed = description.closed,
+		description = description,
+		storedDefaults = storedDefaultsOf(name),
 		defaults = {},
 	}
 	class.isA[name] = true
-	addMembers(class, description)
+	addMembers(class)
 	known[name] = class
 	table.insert(inOrder, class)
 	return class
@@ -105,7 +137,7 @@ end
 -- Modules make nodes while they load, before all have defined their members.
 function classes.applyDefinitions()
 	for _, class in inOrder do
-		addMembers(class, json.decode(host("class", class.name)))
+		addMembers(class)
 	end
 end
 

@@ -17,6 +17,7 @@ for _, name in string.split(STANDARD, " ") do
 end
 
 globals.CFrame = require("datatypes/cframe")
+globals.DateTime = require("datatypes/date-time")
 for module, names in
 	{
 		enums = "Enum",
@@ -25,7 +26,7 @@ for module, names in
 		measures = "UDim UDim2 Rect NumberRange Ray Region3",
 		sequences = "NumberSequence NumberSequenceKeypoint ColorSequence ColorSequenceKeypoint",
 		records = "Font Content Faces Axes PhysicalProperties",
-		parameters = "RaycastParams OverlapParams DockWidgetPluginGuiInfo TweenInfo DateTime Random",
+		parameters = "RaycastParams OverlapParams DockWidgetPluginGuiInfo TweenInfo PathWaypoint Random",
 	}
 do
 	for _, name in string.split(names, " ") do
@@ -33,10 +34,24 @@ do
 	end
 end
 
+local UNMODELLED = "CatalogSearchParams FloatCurveKey InstanceHandle Path2DControlPoint Region3int16 RotationCurveKey "
+	.. "SecurityCapabilities SharedTable User ValueCurveKey"
+for _, name in string.split(UNMODELLED, " ") do
+	globals[name] = types.library(name, {})
+end
+
+local function unmodelled(name: string): () -> never
+	return function()
+		types.notSimulated(`{name}()`)
+	end
+end
+
 globals.Instance = types.library("Instance", {
 	new = function(className, parent)
 		local class = classes.named(types.expect(className, "string"))
-		if not class or not class.creatable then
+		if not class and utf8.len(className) and not host("class", className) and host("isTypedClass", className) then
+			types.notSimulated(className)
+		elseif not class or not class.creatable then
 			types.fail(`Unable to create an Instance of type "{className}"`)
 		end
 		local instance = tree.create(className).instance
@@ -97,10 +112,56 @@ function globals.debug.traceback(...: any): string
 	return `{table.concat(lines, "\n")}\n`
 end
 
+-- There is no profiler to show labels and categories.
+function globals.debug.profilebegin(label: string)
+	types.expect(label, "string")
+end
+function globals.debug.profileend() end
+function globals.debug.setmemorycategory(category: string)
+	scheduler.owner().memoryCategory = types.expect(category, "string")
+end
+function globals.debug.resetmemorycategory()
+	scheduler.owner().memoryCategory = nil
+end
+function globals.debug.getmemorycategory(): string
+	local owner = scheduler.owner()
+	return owner.memoryCategory or (if owner.script then owner.script.name else "")
+end
+globals.debug.dumpcodesize = unmodelled("debug.dumpcodesize")
+
+globals.utf8 = table.clone(utf8)
+for _, name in { "graphemes", "nfcnormalize", "nfdnormalize" } do
+	globals.utf8[name] = unmodelled(`utf8.{name}`)
+end
+
 globals.task = scheduler.task
-globals.wait = scheduler.task.wait
-globals.delay = scheduler.task.delay
-globals.spawn = scheduler.task.defer
+
+local SHORTEST_OLD_WAIT = 0.029
+
+function globals.wait(seconds: number?): (number, number)
+	return scheduler.task.wait(math.max(seconds or 0, SHORTEST_OLD_WAIT)), scheduler.clock()
+end
+function globals.delay(seconds: number?, work: (number, number) -> ())
+	types.expect(work, "function", 2)
+	scheduler.task.spawn(function()
+		work(globals.wait(seconds))
+	end)
+end
+function globals.spawn(work: (number, number) -> ())
+	globals.delay(0, types.expect(work, "function"))
+end
+
+function globals.collectgarbage(operation: string): number
+	return if operation == "count" then gcinfo() else types.fail("collectgarbage must be called with 'count'")
+end
+function globals.stats(): any
+	return tree.service("Stats").instance
+end
+for _, name in { "DebuggerManager", "PluginManager", "UserSettings", "printidentity" } do
+	globals[name] = unmodelled(name)
+end
+globals.elapsedTime, globals.ypcall = scheduler.clock, pcall
+
 globals.print = log.printer("Output")
 globals.warn = log.printer("Warning")
 
@@ -118,5 +179,9 @@ end
 
 globals.game = tree.game.instance
 globals.workspace = tree.service("Workspace").instance
+
+for _, name in { "delay", "elapsedTime", "game", "spawn", "stats", "version", "wait", "workspace" } do
+	globals[string.gsub(name, "^%l", string.upper)] = globals[name]
+end
 
 return globals

@@ -51,6 +51,13 @@ onQuestion("eval", function(run, code)
 	return run(code)
 end)
 
+-- The code returns a function, which is given one that makes an instance of any class, creatable or not.
+onQuestion("evalWithAnyClass", function(run, code)
+	return run(code)(function(className: string): any
+		return tree.create(className).instance
+	end)
+end)
+
 onQuestion("personEdits", function(run, name, code)
 	history.asStep(name, function()
 		run(code)

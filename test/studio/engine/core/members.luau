@@ -9,10 +9,23 @@ local types = require("core/types")
 
 local NODE = tree.NODE
 
+local function refuse(verb: string, name: string, capability: string): never
+	types.fail(`The current thread cannot {verb} '{name}' (lacking capability {capability})`)
+end
+
 local function checkIdentity(member: any, verb: string)
 	if not scheduler.owner().identity.isPlugin then
-		types.fail(`The current thread cannot {verb} '{member.name}' (lacking capability Plugin)`)
+		refuse(verb, member.name, "Plugin")
 	end
+end
+
+local function memberOf(node: any, key: any): any?
+	local class = node.class
+	if class.closed then
+		refuse("access", class.name, "RobloxScript")
+	end
+	local member = class.members[key]
+	return if member and member.kind == "alias" then class.members[member.alias] else member
 end
 
 local function notAMember(node: any, key: any): never
@@ -78,12 +91,16 @@ end
 
 function tree.instanceMetatable.__index(instance: any, key: any): any
 	local node = instance[NODE]
-	local member = node.class.members[key]
+	local member = memberOf(node, key)
 	if not member then
 		return (tree.child(node, types.expect(key, "string", 2)) or notAMember(node, key)).instance
 	elseif member.kind == "method" then
 		member.bound = member.bound or bind(member)
 		return member.bound
+	elseif member.kind == "closedMethod" then
+		return function()
+			refuse("call", key, "RobloxScript")
+		end
 	elseif member.pluginOnly then
 		checkIdentity(member, "read")
 	end
@@ -93,21 +110,27 @@ function tree.instanceMetatable.__index(instance: any, key: any): any
 		types.fail(
 			`{key} is a callback member of {node.class.name}; you can only set the callback value, get is not available`
 		)
-	elseif not member.events then
+	elseif member.kind == "closedProperty" then
+		refuse("read", key, "RobloxScript")
+	elseif member.kind == "newProperty" then
 		types.notSimulated(`{member.owner}.{key}`)
 	elseif type(member.events) == "function" then
 		member.events(node)
 	end
-	return tree.signal(node, key).value
+	return tree.signal(node, member.name).value
 end
 
 function tree.instanceMetatable.__newindex(instance: any, key: any, value: any)
 	local node = instance[NODE]
-	local member = node.class.members[key]
+	local member = memberOf(node, key)
 	if member and member.kind == "callback" then
 		node[key] = value and { run = types.expect(value, "function", 3), owner = scheduler.owner() }
 		tree.fire(node, `callback {key}`)
 		return
+	elseif member and member.kind == "closedProperty" then
+		refuse("write", key, "RobloxScript")
+	elseif member and member.kind == "newProperty" then
+		types.notSimulated(`Setting {member.owner}.{key}`)
 	elseif not member or member.kind ~= "property" then
 		notAMember(node, key)
 	elseif not member.writable then

@@ -52,6 +52,8 @@ function properties.get(node: any, name: string): any
 		return member.get(node)
 	elseif member.migration then
 		return properties.migrations[member.migration.Migration].get(node, member.migration.To)
+	elseif member.alias then
+		return properties.get(node, member.alias)
 	end
 	return properties.stored(node, name)
 end
@@ -114,6 +116,8 @@ function properties.set(node: any, name: string, given: any)
 		member.set(node, value)
 	elseif member.migration then
 		properties.migrations[member.migration.Migration].set(node, member.migration.To, value)
+	elseif member.alias then
+		properties.set(node, member.alias, value)
 	elseif member.get then
 		types.notSimulated(`Setting {node.class.name}.{name}`)
 	elseif properties.stored(node, name) ~= value then

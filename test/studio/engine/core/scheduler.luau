@@ -139,7 +139,13 @@ local function threadFor(work: any): thread
 	return if type(work) == "thread" then work else scheduler.create(types.expect(work, "function"))
 end
 
+local function parallel()
+	types.notSimulated("Parallel Luau")
+end
+
 scheduler.task = types.library("task", {
+	desynchronize = parallel,
+	synchronize = parallel,
 	spawn = function(work, ...)
 		local thread = threadFor(work)
 		if coroutine.status(thread) ~= "suspended" then

@@ -49,9 +49,31 @@ local function load(node: any, identity: any, entry: any)
 	end
 end
 
+-- The module at a path such as ./Sibling, from the script whose code calls require.
+local function resolve(path: string): any
+	local from, level = nil, 2
+	while not from and debug.info(level, "f") do
+		level += 1
+		from = debug.info(level, "f") and rawget(getfenv(debug.info(level, "f")), "script")
+	end
+	local steps, caller = string.split(path, "/"), tree.nodeOf(from)
+	local parent = caller and caller.parent
+	local starts = { ["."] = parent, [".."] = parent and parent.parent, ["@self"] = caller, ["@game"] = tree.game }
+	local at = starts[table.remove(steps, 1)]
+	for _, step in steps do
+		at = at and (if step == ".." then at.parent elseif step == "" then at else tree.child(at, step))
+	end
+	if not (at and at.class.isA.ModuleScript) then
+		types.fail(`error requiring module "{path}": the path leads to no ModuleScript`)
+	end
+	return at.instance
+end
+
 local function requireModule(module: any): any
 	if type(module) == "number" then
 		types.notSimulated("require by asset id")
+	elseif type(module) == "string" then
+		module = resolve(module)
 	elseif types.of(module) ~= "Instance" or not module:IsA("ModuleScript") then
 		types.fail("Attempted to call require with invalid argument(s).")
 	end

@@ -19,6 +19,7 @@ local function disconnect(listener)
 end
 
 local newConnection = types.define("RBXScriptConnection", {
+	old = "connected disconnect",
 	getters = {
 		Connected = function(connection)
 			return table.find(connection[INNER].signal.listeners, connection[INNER]) ~= nil
@@ -36,6 +37,9 @@ local function listen(value: any, callback: any, once: boolean): any
 	if type(callback) ~= "function" then
 		types.fail("Attempt to connect failed: Passed value is not a function")
 	end
+	if signal.beforeListen then
+		signal.beforeListen()
+	end
 	local listener = { signal = signal, callback = callback, once = once, owner = scheduler.owner() }
 	table.insert(signal.listeners, listener)
 	if signal.onListen then
@@ -45,6 +49,7 @@ local function listen(value: any, callback: any, once: boolean): any
 end
 
 local newSignal = types.define("RBXScriptSignal", {
+	old = "connect wait",
 	methods = {
 		Connect = function(value, callback)
 			return listen(value, callback, false)

@@ -44,17 +44,37 @@ export type Spec = {
 	parts: ((any) -> { any })?,
 	-- Fields that may be nil.
 	optional: { [string]: true }?,
+	-- Old spellings, separated by spaces: `old=Current`, or only `old` where the current name is that with a capital.
+	old: string?,
 }
+
+local function spellingsIn(list: string?): { [string]: string }
+	local current = {}
+	for old, name in string.gmatch(list or "", "(%w+)=?(%w*)") do
+		current[old] = if name == "" then string.gsub(old, "^%l", string.upper) else name
+	end
+	return current
+end
+
+-- Whether Studio's datatype has the member. A library is named as in the typings, such as Vector3Constructor.
+function types.isReal(name: string, key: any): boolean
+	return type(key) == "string" and string.find(key, "^%w+$") ~= nil and host("isDatatypeMember", name, key)
+end
 
 -- Returns the function that turns a table of fields into a value of the type.
 function types.define(name: string, spec: Spec): (any) -> any
 	local getters, methods, optional, parts = spec.getters or {}, spec.methods or {}, spec.optional or {}, spec.parts
 	local metatable = table.clone(spec.operators or {})
+	local current = spellingsIn(spec.old)
 	function metatable.__index(value, key)
 		if getters[key] then
 			return getters[key](value)
 		elseif methods[key] or optional[key] then
 			return methods[key]
+		elseif current[key] then
+			return value[current[key]]
+		elseif types.isReal(name, key) then
+			types.notSimulated(`{name}.{key}`)
 		end
 		types.fail(`{key} is not a valid member of {name}`)
 	end
@@ -82,11 +102,15 @@ function types.define(name: string, spec: Spec): (any) -> any
 	end
 end
 
--- A global such as Vector3, whose members that are not modelled say so.
-function types.library(name: string, members: { [string]: any }): any
+-- A global such as Vector3, whose real members that are not modelled say so.
+function types.library(name: string, members: { [string]: any }, old: string?): any
+	for spelling, current in spellingsIn(old) do
+		members[spelling] = members[current]
+	end
 	return table.freeze(setmetatable(members, {
 		__index = function(_, key)
-			types.notSimulated(`{name}.{key}`)
+			local isReal = key == "new" or types.isReal(`{name}Constructor`, key)
+			return if isReal then types.notSimulated(`{name}.{key}`) else nil
 		end,
 	}))
 end

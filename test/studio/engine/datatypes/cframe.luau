@@ -119,7 +119,50 @@ local function position(frame: any): any
 	return Vector3.new(frame.X, frame.Y, frame.Z)
 end
 
+-- The angle is from 0 to pi.
+local function toAxisAngle(frame: any): (any, number)
+	local n = frame[NUMBERS]
+	local skew = Vector3.new(n[11] - n[9], n[6] - n[10], n[7] - n[5])
+	local angle = math.atan2(skew.Magnitude, n[4] + n[8] + n[12] - 1)
+	if skew.Magnitude > 1e-4 or (angle < 1 and skew.Magnitude > 0) then
+		return skew.Unit, angle
+	end
+	-- No turn or half a turn. Each column of the matrix plus the identity then lies along the axis.
+	local axis = frame.XVector + Vector3.xAxis
+	for _, other in { frame.YVector + Vector3.yAxis, frame.ZVector + Vector3.zAxis } do
+		axis = if other.Magnitude > axis.Magnitude then other else axis
+	end
+	return axis.Unit, angle
+end
+
+local function angleBetween(frame: any, other: any): number
+	return (select(2, toAxisAngle(inverse(frame) * types.expect(other, "CFrame", 2))))
+end
+
+local function lerp(frame: any, goal: any, alpha: number): any
+	local axis, angle = toAxisAngle(inverse(frame) * types.expect(goal, "CFrame", 2))
+	return moved(frame * fromAxisAngle(axis, angle * alpha), frame.Position:Lerp(goal.Position, alpha))
+end
+
+local function fromEulerAngles(x: number, y: number, z: number, order: any?): any
+	local about = {}
+	about.X, about.Y, about.Z = aboutAxes(x, y, z)
+	local first, second, third = string.match(if order then order.Name else "XYZ", "(.)(.)(.)")
+	return about[first] * about[second] * about[third]
+end
+
+local function fromRotationBetweenVectors(from: any, to: any): any
+	local axis = from:Cross(to)
+	if axis.Magnitude < 1e-6 then
+		axis = from:Cross(if math.abs(from.Unit.X) < 0.9 then Vector3.xAxis else Vector3.yAxis)
+	end
+	return fromAxisAngle(axis, from:Angle(to))
+end
+
 make = types.define("CFrame", {
+	old = "p=Position x y z lookVector rightVector upVector components=GetComponents inverse lerp toWorldSpace "
+		.. "toObjectSpace pointToWorldSpace pointToObjectSpace vectorToWorldSpace vectorToObjectSpace "
+		.. "toEulerAnglesXYZ toEulerAnglesYXZ toAxisAngle",
 	parts = function(frame)
 		return frame[NUMBERS]
 	end,
@@ -159,6 +202,20 @@ make = types.define("CFrame", {
 		ToEulerAnglesXYZ = toXYZ,
 		ToEulerAnglesYXZ = toYXZ,
 		ToOrientation = toYXZ,
+		ToEulerAngles = function(frame, order)
+			local name = if order then order.Name else "XYZ"
+			return (({ XYZ = toXYZ, YXZ = toYXZ })[name] or types.notSimulated(`CFrame:ToEulerAngles({order})`))(frame)
+		end,
+		ToAxisAngle = toAxisAngle,
+		AngleBetween = angleBetween,
+		Lerp = lerp,
+		Orthonormalize = function(frame)
+			local x = frame.XVector.Unit
+			return fromMatrix(frame.Position, x, x:Cross(frame.YVector):Cross(x).Unit)
+		end,
+		FuzzyEq = function(frame, other, epsilon)
+			return frame.Position:FuzzyEq(other.Position, epsilon) and angleBetween(frame, other) <= (epsilon or 1e-5)
+		end,
 	},
 	operators = {
 		__mul = multiply,
@@ -185,6 +242,11 @@ return types.library("CFrame", {
 	end,
 	identity = at(),
 	lookAt = lookAt,
+	lookAlong = function(from, direction, up)
+		return lookAt(Vector3.zero, direction, up) + from
+	end,
+	fromRotationBetweenVectors = fromRotationBetweenVectors,
+	fromEulerAngles = fromEulerAngles,
 	fromMatrix = fromMatrix,
 	fromAxisAngle = fromAxisAngle,
 	Angles = fromXYZ,

@@ -21,7 +21,22 @@ function colors.toBytes(color: any): { number }
 	return rgb
 end
 
+local function toHSV(color: any): (number, number, number)
+	local r, g, b = color.R, color.G, color.B
+	local value = math.max(r, g, b)
+	local spread = value - math.min(r, g, b)
+	if spread == 0 then
+		return 0, 0, value
+	end
+	local sixths = if value == r
+		then (g - b) / spread
+		elseif value == g then 2 + (b - r) / spread
+		else 4 + (r - g) / spread
+	return sixths / 6 % 1, spread / value, value
+end
+
 newColor = types.define("Color3", {
+	old = "r g b lerp",
 	parts = function(color)
 		return { color.R, color.G, color.B }
 	end,
@@ -29,6 +44,7 @@ newColor = types.define("Color3", {
 		Lerp = function(a, b, alpha)
 			return new(math.lerp(a.R, b.R, alpha), math.lerp(a.G, b.G, alpha), math.lerp(a.B, b.B, alpha))
 		end,
+		ToHSV = toHSV,
 		ToHex = function(color)
 			return string.format("%02x%02x%02x", table.unpack(colors.toBytes(color)))
 		end,
@@ -38,6 +54,7 @@ newColor = types.define("Color3", {
 colors.Color3 = types.library("Color3", {
 	new = new,
 	fromRGB = fromRGB,
+	toHSV = toHSV,
 	fromHex = function(hex)
 		local digits = string.gsub(string.gsub(hex, "^#", ""), "^(%x)(%x)(%x)$", "%1%1%2%2%3%3")
 		local value = #digits == 6 and tonumber(digits, 16) or types.fail("Unable to convert characters to hex value")
@@ -53,6 +70,7 @@ colors.Color3 = types.library("Color3", {
 })
 
 local newBrickColor = types.define("BrickColor", {
+	old = "name number",
 	operators = {
 		__tostring = function(color)
 			return color.Name
@@ -60,11 +78,16 @@ local newBrickColor = types.define("BrickColor", {
 	},
 })
 
-local palette, byKey = nil, {}
+-- All colours, and the numbers of those in Studio's colour picker.
+local palette, picker, byKey = nil, nil, {}
 
 local function loadPalette()
-	palette = {}
-	for index, entry in json.decode(host("brickColors")) do
+	if palette then
+		return
+	end
+	local listed = json.decode(host("brickColors"))
+	palette, picker = {}, listed.palette
+	for index, entry in listed.colors do
 		local color = fromRGB(table.unpack(entry.rgb))
 		local fields =
 			{ Name = entry.name, Number = entry.number, Color = color, r = color.R, g = color.G, b = color.B }
@@ -91,14 +114,20 @@ local MEDIUM_STONE_GREY = 194
 
 local brickColors = {
 	new = function(key, g, b)
-		if not palette then
-			loadPalette()
-		end
+		loadPalette()
 		if b or types.of(key) == "Color3" then
 			return nearest(if b then new(key, g, b) else key)
 		end
 		-- An unknown name or number is no error.
 		return byKey[key] or byKey[MEDIUM_STONE_GREY]
+	end,
+	palette = function(index)
+		loadPalette()
+		return byKey[picker[index + 1] or types.fail("palette index out of bounds")]
+	end,
+	random = function()
+		loadPalette()
+		return byKey[picker[math.random(#picker)]]
 	end,
 }
 for name, number in { White = 1, Gray = 194, DarkGray = 199, Black = 26, Red = 21, Yellow = 24, Green = 28, Blue = 23 } do
@@ -106,6 +135,6 @@ for name, number in { White = 1, Gray = 194, DarkGray = 199, Black = 26, Red = 2
 		return brickColors.new(number)
 	end
 end
-colors.BrickColor = types.library("BrickColor", brickColors)
+colors.BrickColor = types.library("BrickColor", brickColors, "New=new Random=random")
 
 return colors

@@ -31,11 +31,26 @@ local ENUM_METHODS = {
 	end,
 }
 
+-- The typings know the old names of items, and enums and items that are newer than the reflection database.
+local function typed(enumName: any): { [string]: string }?
+	return json.decode(type(enumName) == "string" and utf8.len(enumName) and host("typedEnum", enumName) or "null")
+end
+
+local function refuse(owner: string, key: any, isReal: any): never
+	if isReal then
+		types.notSimulated(`{owner}.{key}`)
+	end
+	types.fail(`{key} is not a valid member of "{owner}"`)
+end
+
+local function renamed(enum: any, key: any): any
+	local current = (typed(tostring(enum)) or {})[key]
+	return contents[enum].byName[current] or refuse(`Enum.{enum}`, key, current)
+end
+
 local enumMetatable = types.register("Enum", {
 	__index = function(enum, key)
-		return ENUM_METHODS[key]
-			or contents[enum].byName[key]
-			or types.fail(`{key} is not a valid member of "Enum.{enum}"`)
+		return ENUM_METHODS[key] or contents[enum].byName[key] or renamed(enum, key)
 	end,
 	__tostring = function(enum)
 		return contents[enum].name
@@ -74,9 +89,7 @@ enums.Enum = table.freeze(setmetatable(
 	{},
 	types.register("Enums", {
 		__index = function(_, key)
-			return if key == "GetEnums"
-				then getEnums
-				else named(key) or types.fail(`{key} is not a valid member of "Enum"`)
+			return if key == "GetEnums" then getEnums else named(key) or refuse("Enum", key, typed(key))
 		end,
 	})
 ))

@@ -47,6 +47,14 @@ end, {
 			return size.Y
 		end,
 	},
+	methods = {
+		Lerp = function(from, goal, alpha)
+			local function between(a: any, b: any): any
+				return udim(math.lerp(a.Scale, b.Scale, alpha), math.lerp(a.Offset, b.Offset, alpha))
+			end
+			return udim2(between(from.X, goal.X), between(from.Y, goal.Y))
+		end,
+	},
 	operators = {
 		__add = function(a, b)
 			return udim2(a.X + b.X, a.Y + b.Y)
@@ -94,9 +102,26 @@ local range = definePair("NumberRange", "Min", "Max", function(min, max)
 end)
 measures.NumberRange = types.library("NumberRange", { new = range })
 
-local ray = definePair("Ray", "Origin", "Direction", function(origin, direction)
+local function closestPoint(line: any, point: any): any
+	return line.Origin + line.Direction * math.max((point - line.Origin):Dot(line.Direction), 0)
+end
+
+local ray
+ray = definePair("Ray", "Origin", "Direction", function(origin, direction)
 	return types.expect(origin, "Vector3"), types.expect(direction, "Vector3", 2)
 end, {
+	old = "unit",
+	getters = {
+		Unit = function(value)
+			return ray(value.Origin, value.Direction.Unit)
+		end,
+	},
+	methods = {
+		ClosestPoint = closestPoint,
+		Distance = function(value, point)
+			return (closestPoint(value, point) - point).Magnitude
+		end,
+	},
 	operators = {
 		__tostring = function(value)
 			return `\{{value.Origin}}, \{{value.Direction}}`

@@ -2,35 +2,52 @@
 
 local enums = require("datatypes/enums")
 local types = require("core/types")
+local vectors = require("datatypes/vectors")
 
 local Enum = enums.Enum
 local parameters = {}
 
 local FIELDS = {}
 
+local OPTIONAL_LISTS = { ExcludeInstances = true, IncludeInstances = true }
+
+local function addToFilter(params: any, added: any)
+	local list = table.clone(params.FilterDescendantsInstances)
+	for _, instance in if types.of(added) == "table" then added else { added } do
+		table.insert(list, types.expect(instance, "Instance", 2))
+	end
+	params.FilterDescendantsInstances = list
+end
+
 -- Unlike other datatypes, these can be changed.
 local function defineFilter(name: string, own: { [string]: any })
 	local metatable = types.register(name, {
 		__index = function(params, key)
-			local value = params[FIELDS][key]
-			return if value == nil then types.notSimulated(`{name}.{key}`) else value
+			local value = if key == "AddToFilter" then addToFilter else params[FIELDS][key]
+			if value ~= nil or OPTIONAL_LISTS[key] then
+				return value
+			elseif types.isReal(name, key) then
+				types.notSimulated(`{name}.{key}`)
+			end
+			types.fail(`{key} is not a valid member of {name}`)
 		end,
 		__newindex = function(params, key, value)
-			params[FIELDS][key] = types.expect(value, types.of(params[key]), 3)
+			local wanted = if OPTIONAL_LISTS[key] and value ~= nil then "table" else types.of(params[key])
+			params[FIELDS][key] = if value == nil and OPTIONAL_LISTS[key] then nil else types.expect(value, wanted, 3)
 		end,
 	})
 	parameters[name] = types.library(name, {
 		new = function()
 			local fields = table.clone(own)
 			fields.FilterType, fields.FilterDescendantsInstances = Enum.RaycastFilterType.Exclude, {}
-			fields.RespectCanCollide = false
+			fields.RespectCanCollide, fields.BruteForceAllSlow, fields.CollisionGroup = false, false, "Default"
 			return setmetatable({ [FIELDS] = fields }, metatable)
 		end,
 	})
 end
 
 defineFilter("RaycastParams", { IgnoreWater = false })
-defineFilter("OverlapParams", { MaxParts = 0 })
+defineFilter("OverlapParams", { MaxParts = 0, Tolerance = 0 })
 
 -- A record whose constructor takes these fields in order. Each is its name and its default.
 local function defineRecord(name: string, fields: { { any } })
@@ -66,38 +83,10 @@ defineRecord("TweenInfo", {
 	{ "DelayTime", 0 },
 })
 
-local makeTime = types.define("DateTime", {
-	parts = function(time)
-		return { time.UnixTimestampMillis }
-	end,
-	methods = {
-		ToIsoDate = function(time)
-			return os.date("!%Y-%m-%dT%H:%M:%SZ", time.UnixTimestamp)
-		end,
-		-- Local time is UTC here.
-		FormatLocalTime = function(time, format, locale)
-			types.expect(locale, "string", 2)
-			local tokens = { YYYY = "%Y", MM = "%m", DD = "%d", HH = "%H", mm = "%M", ss = "%S" }
-			local text = string.gsub(format, "%a+", function(token)
-				return os.date(`!{tokens[token] or types.notSimulated(`The token {token}`)}`, time.UnixTimestamp)
-			end)
-			return text
-		end,
-	},
-})
-
-local function fromMilliseconds(milliseconds: number): any
-	return makeTime({ UnixTimestampMillis = milliseconds // 1, UnixTimestamp = milliseconds // 1000 })
-end
-
-parameters.DateTime = types.library("DateTime", {
-	fromUnixTimestampMillis = fromMilliseconds,
-	fromUnixTimestamp = function(seconds)
-		return fromMilliseconds(seconds * 1000)
-	end,
-	now = function()
-		return fromMilliseconds(host("unixTime") * 1000)
-	end,
+defineRecord("PathWaypoint", {
+	{ "Position", vectors.Vector3.zero },
+	{ "Action", Enum.PathWaypointAction.Walk },
+	{ "Label", "" },
 })
 
 -- A seed repeats its sequence, which is not Studio's.
@@ -107,13 +96,28 @@ local function nextShare(random: any): number
 	return state.seed / 2147483647
 end
 
-local makeRandom = types.define("Random", {
+local makeRandom
+makeRandom = types.define("Random", {
 	methods = {
 		NextNumber = function(random, min, max)
 			return math.lerp(min or 0, max or 1, nextShare(random))
 		end,
 		NextInteger = function(random, min, max)
 			return min + math.floor(nextShare(random) * (max - min + 1))
+		end,
+		NextUnitVector = function(random)
+			local height, turn = random:NextNumber(-1, 1), random:NextNumber(0, 2 * math.pi)
+			local radius = math.sqrt(1 - height ^ 2)
+			return vectors.Vector3.new(radius * math.cos(turn), height, radius * math.sin(turn))
+		end,
+		Shuffle = function(random, list)
+			for last = #list, 2, -1 do
+				local other = random:NextInteger(1, last)
+				list[last], list[other] = list[other], list[last]
+			end
+		end,
+		Clone = function(random)
+			return makeRandom({ [FIELDS] = table.clone(random[FIELDS]) })
 		end,
 	},
 })

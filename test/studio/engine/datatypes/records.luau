@@ -43,10 +43,17 @@ local function fromEnum(item: any): any
 	return fromName(FAMILIES[stem] or stem, WEIGHTS[suffix], if style > 0 then "Italic" else nil)
 end
 
-records.Font = types.library("Font", { new = newFont, fromName = fromName, fromEnum = fromEnum })
+records.Font = types.library("Font", {
+	new = newFont,
+	fromName = fromName,
+	fromEnum = fromEnum,
+	fromId = function(id, weight, style)
+		return newFont(`rbxassetid://{id}`, weight, style)
+	end,
+})
 
 local makeContent = types.define("Content", {
-	optional = { Uri = true, Object = true },
+	optional = { Uri = true, Object = true, Opaque = true },
 	parts = function(content)
 		return { content.SourceType, content.Uri or content.Object }
 	end,

@@ -4,8 +4,8 @@ local vectors = {}
 
 local float = types.float
 
--- Vector2 and Vector3 differ only in their axes, and in Cross.
-local function defineVector(name: string, axes: { string }, cross: (any, any) -> any): any
+-- `own` has the methods, the members of the library and the old spellings in which Vector2 and Vector3 differ.
+local function defineVector(name: string, axes: { string }, own: any): any
 	local make
 	local function each(compute: (axis: string) -> number?): any
 		local fields = {}
@@ -31,6 +31,16 @@ local function defineVector(name: string, axes: { string }, cross: (any, any) ->
 			end)
 		end
 	end
+	local function folding(operate: (number, number) -> number): (any, ...any) -> any
+		local combine = combining(operate)
+		return function(first, second, ...)
+			local result = combine(first, second)
+			for position = 1, select("#", ...) do
+				result = combine(result, (select(position, ...)))
+			end
+			return result
+		end
+	end
 	local function dot(a: any, b: any): number
 		local sum = 0
 		for _, axis in axes do
@@ -40,6 +50,7 @@ local function defineVector(name: string, axes: { string }, cross: (any, any) ->
 	end
 
 	make = types.define(name, {
+		old = `x y magnitude unit lerp {own.old or ""}`,
 		parts = function(v)
 			return { v.X, v.Y, rawget(v, "Z") }
 		end,
@@ -53,9 +64,10 @@ local function defineVector(name: string, axes: { string }, cross: (any, any) ->
 		},
 		methods = {
 			Dot = dot,
-			Cross = cross,
-			Min = combining(math.min),
-			Max = combining(math.max),
+			Cross = own.Cross,
+			Angle = own.Angle,
+			Min = folding(math.min),
+			Max = folding(math.max),
 			Abs = mapping(math.abs),
 			Floor = mapping(math.floor),
 			Ceil = mapping(math.ceil),
@@ -85,6 +97,9 @@ local function defineVector(name: string, axes: { string }, cross: (any, any) ->
 			__div = combining(function(a, b)
 				return a / b
 			end, true),
+			__idiv = combining(function(a, b)
+				return a // b
+			end, true),
 			__unm = mapping(function(a)
 				return -a
 			end),
@@ -95,20 +110,43 @@ local function defineVector(name: string, axes: { string }, cross: (any, any) ->
 		return make({ X = float(x), Y = float(y), Z = axes[3] and float(z) })
 	end
 	local library = { new = new, zero = new(), one = new(1, 1, 1), xAxis = new(1), yAxis = new(0, 1) }
-	library.zAxis = axes[3] and new(0, 0, 1)
-	return types.library(name, library)
+	library.zAxis, library.FromAxis, library.FromNormalId = axes[3] and new(0, 0, 1), own.FromAxis, own.FromNormalId
+	return types.library(name, library, axes[3] and "fromAxis fromNormalId")
 end
 
-vectors.Vector2 = defineVector("Vector2", { "X", "Y" }, function(a, b)
-	return a.X * b.Y - a.Y * b.X
-end)
+vectors.Vector2 = defineVector("Vector2", { "X", "Y" }, {
+	Cross = function(a, b)
+		return a.X * b.Y - a.Y * b.X
+	end,
+	Angle = function(a, b, isSigned)
+		local angle = math.atan2(a:Cross(b), a:Dot(b))
+		return if isSigned then angle else math.abs(angle)
+	end,
+})
 
-vectors.Vector3 = defineVector("Vector3", { "X", "Y", "Z" }, function(a, b)
-	return vectors.Vector3.new(a.Y * b.Z - a.Z * b.Y, a.Z * b.X - a.X * b.Z, a.X * b.Y - a.Y * b.X)
-end)
+local NORMALS = { Right = { 1, 0, 0 }, Top = { 0, 1, 0 }, Back = { 0, 0, 1 } }
+NORMALS.Left, NORMALS.Bottom, NORMALS.Front = { -1, 0, 0 }, { 0, -1, 0 }, { 0, 0, -1 }
+
+vectors.Vector3 = defineVector("Vector3", { "X", "Y", "Z" }, {
+	old = "z isClose=FuzzyEq",
+	Cross = function(a, b)
+		return vectors.Vector3.new(a.Y * b.Z - a.Z * b.Y, a.Z * b.X - a.X * b.Z, a.X * b.Y - a.Y * b.X)
+	end,
+	Angle = function(a, b, axis)
+		local normal = a:Cross(b)
+		return math.atan2(normal.Magnitude, a:Dot(b)) * if axis and normal:Dot(axis) < 0 then -1 else 1
+	end,
+	FromAxis = function(axis)
+		return vectors.Vector3[`{string.lower(types.expect(axis, "EnumItem").Name)}Axis`]
+	end,
+	FromNormalId = function(face)
+		return vectors.Vector3.new(table.unpack(NORMALS[types.expect(face, "EnumItem").Name]))
+	end,
+})
 
 for name, hasZ in { Vector2int16 = false, Vector3int16 = true } do
 	local make = types.define(name, {
+		old = if hasZ then "x y z" else "x y",
 		parts = function(v)
 			return { v.X, v.Y, rawget(v, "Z") }
 		end,

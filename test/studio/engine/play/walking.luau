@@ -170,8 +170,6 @@ local function search(start: any, finish: any): { any }?
 	return nil
 end
 
-local newWaypoint = types.define("PathWaypoint", {})
-
 classes.define("PathfindingService", {
 	methods = {
 		CreatePath = function()
@@ -196,8 +194,7 @@ classes.define("Path", {
 			local waypoints = {}
 			for index, point in path.route or {} do
 				local position = point - Vector3.new(0, 3, 0)
-				waypoints[index] =
-					newWaypoint({ Position = position, Action = Enum.PathWaypointAction.Walk, Label = "" })
+				waypoints[index] = globals.PathWaypoint.new(position)
 			end
 			return waypoints
 		end,

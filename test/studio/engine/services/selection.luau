@@ -5,6 +5,7 @@ local types = require("core/types")
 local selected = {}
 
 classes.define("Selection", {
+	events = { "SelectionChanged" },
 	methods = {
 		Get = function()
 			local present = {}
@@ -13,13 +14,14 @@ classes.define("Selection", {
 			end
 			return present
 		end,
-		Set = function(_, instances)
+		Set = function(service, instances)
 			local nodes, seen = {}, {}
 			for _, instance in types.expect(instances, "table") do
 				nodes[#nodes + 1] = not seen[instance] and tree.nodeOf(instance) or nil
 				seen[instance] = true
 			end
 			selected = nodes
+			tree.fire(service, "SelectionChanged")
 		end,
 	},
 })
