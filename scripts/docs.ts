@@ -32,9 +32,11 @@ function describeTool(tool: Tool): string {
   const args = Object.entries(properties).map(([name, schema]) => {
     const need = schema.default === undefined ? "optional" : `default \`${JSON.stringify(schema.default)}\``;
     const remarks = [typeOf(schema), !required.includes(name) && need, schema.description].filter(Boolean);
-    return `- \`${name}\`: ${remarks.join(", ")}\n`;
+    const help = tool.argumentHelp?.[name];
+    return `- \`${name}\`: ${remarks.join(", ")}${help ? `. ${help}` : ""}\n`;
   });
-  return `### \`${tool.name}\`\n\n${tool.description} *(${facts.join("; ")})*\n${args.length > 0 ? "\n" : ""}${args.join("")}`;
+  const help = tool.help ? `\n${tool.help}\n` : "";
+  return `### \`${tool.name}\`\n\n${tool.description} *(${facts.join("; ")})*\n${help}${args.length > 0 ? "\n" : ""}${args.join("")}`;
 }
 
 const families = Object.entries(FAMILIES).map(

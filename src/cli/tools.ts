@@ -14,12 +14,15 @@ function typeOf(schema: JsonSchema): string {
 function printTool(tool: Tool): void {
   const { properties = {}, required = [] } = listTool(tool).inputSchema;
   console.log(`${colour.bold(tool.name)} (${tool.kind})\n${tool.description}\n`);
+  if (tool.help) console.log(`${tool.help}\n`);
   for (const [name, schema] of Object.entries(properties)) {
     const label = `${name}${required.includes(name) ? "" : "?"}`;
     const fallback = schema.default === undefined ? "" : ` = ${JSON.stringify(schema.default)}`;
     console.log(
       `  ${label.padEnd(16)} ${typeOf(schema)}${fallback}  ${colour.dim(schema.description ?? "")}`.trimEnd(),
     );
+    const help = tool.argumentHelp?.[name];
+    if (help) console.log(`${" ".repeat(19)}${help}`);
   }
 }
 

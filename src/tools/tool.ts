@@ -21,6 +21,10 @@ export type Scope = "any" | "scripts" | "client" | "edit" | "window" | "none";
 interface Declaration<Args> {
   name: string;
   description: string;
+  /** Longer help, for docs/tools.md and `nikmcp tools TOOL`. It is not sent to clients, so it costs them nothing. */
+  help?: string;
+  /** The same for single arguments. What a client needs goes in the field's `.describe()`. */
+  argumentHelp?: { [Name in keyof Args]?: string };
   kind: ToolKind;
   /** The default is `any`. */
   scope?: Scope;

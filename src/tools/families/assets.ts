@@ -12,6 +12,7 @@ import { defineTool } from "../tool.ts";
 import { cloudFor, robloxId } from "../web.ts";
 
 const webRead = { kind: "read", scope: "none", web: true } as const;
+const pageToken = text.optional().describe("the last reply's nextPageToken");
 const LIBRARY_TYPES = ["Model", "Decal", "Audio", "MeshPart", "Animation", "Video", "Plugin"] as const;
 
 /** A missing picture is a note, since the rest of the result stands without it. */
@@ -34,12 +35,13 @@ export const searchAssets = defineTool({
     query: text.optional(),
     type: z.enum(["Model", "Decal", "Audio", "MeshPart", "Plugin", "Video", "FontFamily"]).default("Model"),
     limit: positive.refine((limit) => limit <= 100, "must be at most 100").default(10),
-    verifiedOnly: z.boolean().default(true),
+    verifiedOnly: z.boolean().default(true).describe("only verified creators"),
     sortBy: z
       .enum(["Relevance", "Trending", "Top", "Ratings", "CreateTime", "UpdatedTime", "AudioDuration"])
       .optional(),
-    pageToken: text.optional(),
+    pageToken,
   },
+  argumentHelp: { limit: "At most 100." },
   async run(search, call) {
     const { assets, ...paging } = await searchStore(cloudFor(call), search);
     if (assets.length === 0 && search.verifiedOnly) call.notes.add("verifiedOnly: false searches all creators.");
@@ -57,9 +59,10 @@ export const insertAsset = defineTool({
   input: {
     assetId: robloxId,
     parentPath: instancePath.default("Workspace"),
-    position: triple.optional(),
+    position: triple.optional().describe("where its pivot goes"),
     keepScripts: z.boolean().default(false),
   },
+  argumentHelp: { assetId: "A number, an `rbxassetid://` address or a link to the asset's page." },
   run: ({ assetId, parentPath, position, keepScripts }, call) =>
     insertModel(call, { op: "insert", parent: parentPath, from: { assetId }, keepScripts, at: position }),
 });
@@ -100,12 +103,13 @@ export const listLibrary = defineTool({
   name: "list_library",
   description: "The user's Roblox inventory. Needs an Open Cloud key.",
   ...webRead,
-  input: { type: z.enum(LIBRARY_TYPES).optional(), userId: robloxId.optional(), pageToken: text.optional() },
-  async run({ type, userId, pageToken }, call) {
+  input: { type: z.enum(LIBRARY_TYPES).optional(), userId: robloxId.optional(), pageToken },
+  argumentHelp: { userId: "By default `openCloud.creatorUserId` of `config.json`." },
+  async run({ type, userId, pageToken: page }, call) {
     const cloud = cloudFor(call);
     cloud.checkKey(INVENTORY_SCOPE);
     const owner = userId ?? call.resources.config.openCloud.creatorUserId;
     if (!owner) throw new ToolError("Whose inventory? Pass userId, or set openCloud.creatorUserId in config.json.");
-    return listInventory(cloud, owner, type ? [type] : LIBRARY_TYPES, pageToken);
+    return listInventory(cloud, owner, type ? [type] : LIBRARY_TYPES, page);
   },
 });

@@ -56,6 +56,7 @@ export const setAttribute = defineTool({
   description: 'Set one attribute. Tag a datatype: {"Vector3":[1,2,3]}.',
   kind: "write",
   input: { path: instancePath, name: word, value: anyValue },
+  argumentHelp: { value: "An untagged list takes the type that the attribute already has. null deletes it." },
   changes: ({ path, name, value }) => [{ op: "set", path, attributes: readValues({ [name]: value }) }],
   report: reportAttributes,
 });
@@ -65,6 +66,7 @@ export const setAttributes = defineTool({
   description: "Set several attributes, all or nothing. null deletes one.",
   kind: "write",
   input: { path: instancePath, attributes: namedValues },
+  argumentHelp: { attributes: 'Values by name, with datatypes tagged: `{"Speed":16,"Home":{"Vector3":[0,5,0]}}`.' },
   changes: ({ path, attributes }) => [{ op: "set", path, attributes: readValues(attributes) }],
   report: reportAttributes,
 });

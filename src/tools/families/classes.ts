@@ -30,7 +30,7 @@ export const getClassInfo = defineTool({
   kind: "read",
   core: true,
   paged: true,
-  input: { className: word, member: word.optional() },
+  input: { className: word, member: word.optional().describe("only this one, in full") },
   async run({ className, member }, call) {
     const { superclass, creatable, service, members } = await call.ask("describe", { className });
     const asked = members.filter(({ name }) => member === undefined || name === member);

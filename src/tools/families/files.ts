@@ -18,10 +18,10 @@ const MAX_UPLOAD_MEGABYTES = 20;
 const MAX_MODEL_MEGABYTES = 40;
 
 const uploadFields = {
-  filePath: word,
+  filePath: word.describe("in the workspace folder"),
   displayName: word.optional(),
   description: text.refine((words) => [...words].length <= 1000, "is over the limit of 1,000 characters").optional(),
-  userId: robloxId.optional(),
+  userId: robloxId.optional().describe("the owner, or else groupId"),
   groupId: robloxId.optional(),
 };
 type UploadArgs = z.output<z.ZodObject<typeof uploadFields>> & { assetType?: string | undefined };
@@ -63,7 +63,16 @@ async function uploadFile(args: UploadArgs, call: ToolCall): Promise<Record<stri
 }
 
 // Uploads run against a window, although they don't touch its place, so that the dock's switches always apply.
-const uploading = { kind: "destructive", scope: "edit", web: true } as const;
+const uploading = {
+  kind: "destructive",
+  scope: "edit",
+  web: true,
+  argumentHelp: {
+    filePath: `At most ${MAX_UPLOAD_MEGABYTES} MB.`,
+    displayName: "By default the file's name.",
+    groupId: "With neither id, the owner is `openCloud.creatorGroupId` or `creatorUserId` of `config.json`.",
+  },
+} as const;
 
 export const uploadDecal = defineTool({
   name: "upload_decal",
@@ -77,7 +86,13 @@ export const uploadAsset = defineTool({
   name: "upload_asset",
   description: "Upload a file to Roblox; returns its id. Needs an Open Cloud key.",
   ...uploading,
-  input: { ...uploadFields, assetType: z.enum(["Decal", "Image", "Audio", "Model", "Animation", "Video"]).optional() },
+  input: {
+    ...uploadFields,
+    assetType: z
+      .enum(["Decal", "Image", "Audio", "Model", "Animation", "Video"])
+      .optional()
+      .describe("by default from the file"),
+  },
   run: uploadFile,
 });
 

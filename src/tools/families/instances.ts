@@ -24,6 +24,11 @@ export const createInstance = defineTool({
   kind: "write",
   core: true,
   input: creationFields,
+  argumentHelp: {
+    properties: 'Values by name: `{"Size":[4,1,2],"Anchored":true}`. The parent goes in `parentPath`.',
+    attributes: 'Values by name, with datatypes tagged: `{"Home":{"Vector3":[0,5,0]}}`.',
+    children: "Up to 100 deep, and 10,000 instances in all.",
+  },
   changes: (args) => [creation(args)],
   report: ([made], { className }) => ({ path: made?.paths[0], className, created: made?.count }),
 });
@@ -78,7 +83,11 @@ export const moveInstance = defineTool({
   name: "move_instance",
   description: "Move a part or model by its pivot, to a cframe or to a position (which keeps the rotation).",
   kind: "write",
-  input: { path: instancePath, cframe: anyValue.optional(), position: triple.optional() },
+  input: {
+    path: instancePath,
+    cframe: anyValue.optional().describe("{position, orientation in degrees}"),
+    position: triple.optional(),
+  },
   changes({ path, cframe, position }) {
     if ((cframe === undefined) === (position === undefined)) throw new ToolError("Give either cframe or position.");
     return [{ op: "pivot", path, to: readValue(cframe ?? position), keepRotation: position !== undefined }];
@@ -104,6 +113,7 @@ export const massDuplicate = defineTool({
   description: "Make count copies, each one offset studs further than the one before.",
   kind: "write",
   input: { path: instancePath, count: copies, offset: triple.optional(), name: copyName },
+  argumentHelp: { offset: "Without it, every copy stands where the original does." },
   changes: ({ path, count, offset: [x, y, z] = [0, 0, 0], name }) => [
     { op: "clone", path, offsets: layOut(count, (copy) => [x * copy, y * copy, z * copy]), ...numbered(name, count) },
   ],
@@ -120,7 +130,7 @@ export const smartDuplicate = defineTool({
     path: instancePath,
     count: copies,
     mode: z.enum(["grid", "line"]).default("grid"),
-    columns: positive.optional(),
+    columns: positive.optional().describe("along X; by default a square"),
     spacing: z.number().optional(),
     name: copyName,
   },

@@ -16,7 +16,12 @@ export const getProperties = defineTool({
   kind: "read",
   core: true,
   paged: true,
-  input: { path: instancePath, propertyNames: z.array(word).optional(), all: z.boolean().optional() },
+  input: {
+    path: instancePath,
+    propertyNames: z.array(word).optional(),
+    all: z.boolean().optional().describe("also those at their defaults"),
+  },
+  argumentHelp: { propertyNames: "Only these, at their defaults or not. It overrides `all`." },
   async run({ path, propertyNames, all }, call) {
     const record = await readRecord(call, path, propertyNames?.length ? propertyNames : all ? "all" : "modified");
     return {
@@ -86,6 +91,7 @@ export const setProperty = defineTool({
   description: "Set one property. Returns the value as Studio now has it.",
   kind: "write",
   input: { path: instancePath, property: word, value: anyValue },
+  argumentHelp: { value: "It is converted by the property's type: `[1,2,3]` for a Vector3, a path for an Instance." },
   changes: ({ path, property, value }) => [{ op: "set", path, properties: readValues({ [property]: value }) }],
   report: ([set], { property }) => ({
     path: set?.paths[0],
@@ -100,6 +106,7 @@ export const setProperties = defineTool({
   kind: "write",
   core: true,
   input: { path: instancePath, properties: namedValues },
+  argumentHelp: { properties: 'Values by name: `{"Size":[4,1,2],"Material":"Neon"}`.' },
   changes: ({ path, properties }) => [{ op: "set", path, properties: readValues(properties) }],
   report: ([set]) => ({ path: set?.paths[0], properties: printProperties(set?.properties) }),
 });

@@ -29,6 +29,11 @@ export const spatialQuery = defineTool({
     size: triple.optional(),
     paths: manyOf(instancePath).optional(),
   },
+  argumentHelp: {
+    direction: "At most 15,000 studs long.",
+    position: "The box's centre.",
+    paths: "For `raycast` and `overlap`, what to ignore. For `bounds`, what to measure.",
+  },
   async run({ kind, origin, direction, position, size, paths: given }, call) {
     if (direction && Math.hypot(...direction) > MAX_RAY_STUDS) {
       throw new ToolError("A ray reaches at most 15,000 studs. Shorten direction, and cast again from its end.");
@@ -63,12 +68,13 @@ export const editTerrain = defineTool({
   kind: "destructive",
   input: {
     action: z.enum(["fill", "replace", "clear"]),
-    shape: z.enum(["block", "ball", "cylinder", "wedge"]).optional(),
+    shape: z.enum(["block", "ball", "cylinder", "wedge"]).optional().describe("block by default"),
     position: triple.optional(),
     size: triple.optional(),
-    material: word.optional(),
+    material: word.optional().describe("such as Grass, Water or Air"),
     from: word.optional(),
   },
+  argumentHelp: { size: "In studs.", from: "The material that `replace` looks for." },
   async run({ action, shape, position, size, material, from }, call) {
     const everywhere = action === "clear" && (shape ?? position ?? size ?? material ?? from) === undefined;
     const region = everywhere
