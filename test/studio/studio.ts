@@ -6,13 +6,14 @@ import { fileURLToPath } from "node:url";
 import { DataModel } from "./data-model.ts";
 import { readItems } from "./files.ts";
 import { Network } from "./network.ts";
+import { isProject, projectItems } from "./project.ts";
 import { DEFAULT_QUIRKS, type Quirks } from "./quirks.ts";
 import type { HostFunction, Primitive } from "./vm.ts";
 
 export interface StudioOptions {
   /** The loopback ports that it can reach. */
   ports: number[];
-  /** A place or model file. The default is an empty baseplate. */
+  /** A place or model file, or a Rojo project's file or folder. The default is an empty baseplate. */
   place?: string | undefined;
   name?: string | undefined;
   placeId?: number;
@@ -69,7 +70,8 @@ export class SimulatedStudio {
   async open(): Promise<void> {
     const { place } = this.options;
     const edit = await this.#create("edit", {});
-    edit.enter("openPlace", place && itemsOf(place), place === undefined || /\.rbxmx?$/.test(place));
+    if (place && isProject(place)) edit.enter("openPlace", await projectItems(place), false);
+    else edit.enter("openPlace", place && itemsOf(place), place === undefined || /\.rbxmx?$/.test(place));
     this.#loadPlugin(edit);
   }
 
