@@ -22,6 +22,8 @@ export const DEFAULT_QUIRKS = {
   immediateSignals: false,
   /** Classes that this build lacks. Takes effect for DataModels that start later. */
   missingServices: [] as string[],
+  /** Whether one child of `game` throws at any use, as some builds' do. Takes effect for DataModels that start later. */
+  sealedService: false,
   /** Every Nth read or write of a plugin setting fails silently. 0 for never. */
   settingsFailEvery: 0,
   /** GetLogHistory is empty in the play server. */
@@ -48,6 +50,8 @@ export const DEFAULT_QUIRKS = {
   blankCaptures: false,
   /** The place's Allow Mesh / Image APIs. */
   imageApis: true,
+  /** Whether ReadPixelsBuffer refuses more than 1,024 pixels a side. The docs name no limit, and reports differ. */
+  pixelReadCap: true,
   /** `noMovement`: a build without SendMousePosition and SendPointerAction. */
   virtualInput: "works" as "works" | "noMovement" | "missing",
   /** How long a playtest takes to start. In Studio it is 5 to 10 s. */

@@ -1,4 +1,4 @@
--- Where GUI objects are: sizes and positions, padding, lists, grids, automatic sizes and scrolling frames.
+-- Where GUI objects are: sizes and positions, padding, lists, grids, automatic sizes, scales and scrolling frames.
 
 local classes = require("core/classes")
 local measures = require("datatypes/measures")
@@ -20,7 +20,7 @@ export type Box =
 	{ position: { number }, size: { number }, offset: { number }, content: { number }, canvas: { number }? }
 
 local AXES = { "X", "Y" }
-local UNMODELLED = { "UIPageLayout", "UITableLayout", "UIAspectRatioConstraint", "UIScale" }
+local UNMODELLED = { "UIPageLayout", "UITableLayout", "UIAspectRatioConstraint" }
 
 local boxes: { [any]: Box } = {}
 
@@ -36,7 +36,7 @@ local function resolve(udim: any, whole: number): number
 	return udim.Scale * whole + udim.Offset
 end
 
-local function isAutomatic(setting: any, axis: number): boolean
+local function includesAxis(setting: any, axis: number): boolean
 	return string.find(setting.Name, AXES[axis]) ~= nil
 end
 
@@ -161,13 +161,33 @@ local function arrangeCanvas(node: any, box: Box)
 		canvas[axis] = math.max(resolve(get(node, "CanvasSize")[name], box.size[axis]), box.size[axis])
 	end
 	local inset = get(node, "VerticalScrollBarInset").Name
-	local scrolls = math.max(canvas[2], isAutomatic(automatic, 2) and arrange(node, canvas)[2] or 0) > box.size[2]
+	local scrolls = math.max(canvas[2], includesAxis(automatic, 2) and arrange(node, canvas)[2] or 0) > box.size[2]
 	if inset == "Always" or (inset == "ScrollBar" and scrolls) then
 		canvas[1] -= get(node, "ScrollBarThickness")
 	end
 	box.content, box.canvas = arrange(node, canvas), canvas
 	for axis in AXES do
-		canvas[axis] = math.max(canvas[axis], if isAutomatic(automatic, axis) then box.content[axis] else 0)
+		canvas[axis] = math.max(canvas[axis], if includesAxis(automatic, axis) then box.content[axis] else 0)
+	end
+end
+
+local function scaleOf(node: any): number
+	local scale = tree.childOfClass(node, "UIScale")
+	return if scale then get(scale, "Scale") else 1
+end
+
+-- A UIScale magnifies what has been laid out below its parent.
+local function magnify(node: any, box: Box, factor: number)
+	if factor == 1 then
+		return
+	end
+	for _, pair in { box.size, box.offset, box.content, box.canvas } do
+		for axis, length in pair do
+			pair[axis] = length * factor
+		end
+	end
+	for _, child in layout.children(node) do
+		magnify(child, boxes[child], factor)
 	end
 end
 
@@ -189,7 +209,7 @@ function measure(node: any, room: { number }, forced: { number }?): Box
 		setSize(axis, resolve(get(node, "Size")[name], room[axis]))
 	end
 	for axis in AXES do
-		if isAutomatic(automatic, axis) then
+		if includesAxis(automatic, axis) then
 			setSize(
 				axis,
 				math.max(box.size[axis], arrange(node, box.size, if axis == 2 then box.size[1] else room[1])[axis])
@@ -201,6 +221,7 @@ function measure(node: any, room: { number }, forced: { number }?): Box
 	else
 		box.content = arrange(node, box.size, box.size[1])
 	end
+	magnify(node, box, scaleOf(node))
 	for axis, name in AXES do
 		box.offset[axis] = resolve(get(node, "Position")[name], room[axis])
 			- get(node, "AnchorPoint")[name] * box.size[axis]
@@ -238,7 +259,11 @@ local function layOutRoot(root: any)
 	if root.class.isA.GuiObject then
 		measure(root, box.size).position = box.position
 	else
+		-- The screen keeps its size, so there is less room on it for what is magnified.
+		local factor = scaleOf(root)
+		box.size = { box.size[1] / factor, box.size[2] / factor }
 		boxes[root], box.content = box, arrange(root, box.size)
+		magnify(root, box, factor)
 	end
 	place(root)
 end
@@ -261,8 +286,19 @@ local function reader(field: string): (any) -> any
 	end
 end
 
+-- A scroll bar shows where the canvas is the longer, and takes its room from the other axis.
+local function windowSize(node: any): any
+	local box, directions, size = layout.boxOf(node), get(node, "ScrollingDirection"), {}
+	for axis in AXES do
+		local other = 3 - axis
+		local hasBar = box.canvas[other] > box.size[other] and includesAxis(directions, other)
+		size[axis] = math.max(box.size[axis] - (if hasBar then get(node, "ScrollBarThickness") else 0), 0)
+	end
+	return Vector2.new(size[1], size[2])
+end
+
 classes.define("GuiBase2d", { get = { AbsolutePosition = reader("position"), AbsoluteSize = reader("size") } })
-classes.define("ScrollingFrame", { get = { AbsoluteCanvasSize = reader("canvas") } })
+classes.define("ScrollingFrame", { get = { AbsoluteCanvasSize = reader("canvas"), AbsoluteWindowSize = windowSize } })
 classes.define("GuiService", {
 	methods = {
 		GetGuiInset = function()

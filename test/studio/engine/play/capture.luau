@@ -16,8 +16,6 @@ local window = require("core/window")
 
 local Enum, get, Vector2 = enums.Enum, properties.get, vectors.Vector2
 
-local MAX_READ = 1024
-
 -- Each rectangle is left, top, right, bottom, red, green and blue.
 type Frame = { width: number, height: number, rectangles: { { number } } }
 
@@ -170,6 +168,8 @@ classes.define("AssetService", {
 	},
 })
 
+local MAX_READ = 1024
+
 classes.define("EditableImage", {
 	get = {
 		Size = function(image)
@@ -179,7 +179,11 @@ classes.define("EditableImage", {
 	methods = {
 		ReadPixelsBuffer = function(image, position, size)
 			local frame, far = image.frame or types.fail("The EditableImage has been destroyed"), position + size
-			if math.max(size.X, size.Y) > MAX_READ or far.X > frame.width or far.Y > frame.height then
+			if
+				(window.quirks.pixelReadCap and math.max(size.X, size.Y) > MAX_READ)
+				or far.X > frame.width
+				or far.Y > frame.height
+			then
 				types.fail("The region is out of bounds")
 			end
 			return paint(frame, Vector2.one, position, size)

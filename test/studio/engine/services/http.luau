@@ -76,6 +76,34 @@ local function requestAsync(_: any, options: any): any
 	return response or types.fail(`HttpError: {reason}`)
 end
 
+local CONTENT_TYPES = {
+	ApplicationJson = "application/json",
+	ApplicationXml = "application/xml",
+	ApplicationUrlEncoded = "application/x-www-form-urlencoded",
+	TextPlain = "text/plain",
+	TextXml = "text/xml",
+}
+
+-- The shorthands give only the body, so any status but a success is an error.
+local function bodyOf(response: any): string
+	return if response.Success
+		then response.Body
+		else types.fail(`HTTP {response.StatusCode} ({response.StatusMessage})`)
+end
+
+local function getAsync(service: any, url: string, _noCache: boolean?, headers: any?): string
+	return bodyOf(requestAsync(service, { Url = url, Headers = headers }))
+end
+
+local function postAsync(service: any, url: string, data: string, kind: any?, compress: boolean?, given: any?): string
+	if compress then
+		types.notSimulated("PostAsync with compression")
+	end
+	local headers = table.clone(given or {})
+	headers["Content-Type"] = CONTENT_TYPES[if kind then kind.Name else "ApplicationJson"]
+	return bodyOf(requestAsync(service, { Url = url, Method = "POST", Body = data, Headers = headers }))
+end
+
 local function settle(id: number, ...: any)
 	local thread = waiting[id]
 	if thread then
@@ -106,6 +134,8 @@ classes.define("HttpService", {
 	},
 	methods = {
 		RequestAsync = requestAsync,
+		GetAsync = getAsync,
+		PostAsync = postAsync,
 		JSONEncode = function(_, value)
 			return json.encode(value)
 		end,

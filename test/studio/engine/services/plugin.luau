@@ -96,6 +96,7 @@ classes.define("Plugin", {
 		CreateToolbar = function(_, name)
 			return tree.create("PluginToolbar", name).instance
 		end,
+		CreateDockWidgetPluginGui = createWidget,
 		CreateDockWidgetPluginGuiAsync = createWidget,
 	},
 })

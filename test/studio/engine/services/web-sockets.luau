@@ -1,3 +1,5 @@
+-- WebStreamClient: WebSockets, server-sent events and raw streams.
+
 local bytes = require("core/bytes")
 local classes = require("core/classes")
 local enums = require("datatypes/enums")
@@ -12,15 +14,14 @@ local clients = {}
 local function create(_: any, kind: any, options: any): any
 	if not window.websocket then
 		types.fail("WebStreamClient is not enabled")
-	elseif kind ~= enums.Enum.WebStreamClientType.WebSocket then
-		types.notSimulated(`A stream of type {kind.Name}`)
 	end
 	local head = http.admit(options)
 	if host("socketCount") >= window.quirks.socketLimit then
 		types.fail("Too many WebStreamClients active")
 	end
 	local client = tree.create("WebStreamClient")
-	client.state, client.socket = State.Connecting, host("socketOpen", head)
+	client.state, client.socket =
+		State.Connecting, host("socketOpen", kind.Name, head, bytes.toHost(options.Body or ""))
 	clients[client.socket] = client
 	return client.instance
 end
@@ -33,18 +34,18 @@ local function onSocket(event: string, handler: (client: any, ...any) -> ())
 	end)
 end
 
-onSocket("socketOpened", function(client)
+onSocket("socketOpened", function(client, status, headers)
 	client.state = State.Open
-	tree.fire(client, "Opened", 101, "")
+	tree.fire(client, "Opened", status, headers)
 end)
 
 onSocket("socketMessage", function(client, text, isBase64)
 	tree.fire(client, "MessageReceived", bytes.fromHost(text, isBase64))
 end)
 
-onSocket("socketFailed", function(client, reason)
+onSocket("socketFailed", function(client, reason, status)
 	client.state = State.Error
-	tree.fire(client, "Error", -1, reason)
+	tree.fire(client, "Error", status, reason)
 end)
 
 onSocket("socketClosed", function(client)
