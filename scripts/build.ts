@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import type { CatalogEntry } from "../plugin/src/protocol/index.d.ts";
 import { thirdPartyNotices } from "./notices.ts";
+import { propertyFactsModule } from "./property-facts.ts";
 import { packPlugin } from "./rbxmx.ts";
 import { leaveOutUnused } from "./unused.ts";
 
@@ -35,6 +36,7 @@ write(
 );
 
 if (!process.argv.includes("--server-only")) {
+  write("plugin/src/generated/property-facts.ts", propertyFactsModule());
   rmSync("plugin/out", { recursive: true, force: true });
   const compiler = createRequire(import.meta.url).resolve("roblox-ts/out/CLI/cli.js");
   const options = ["-p", "plugin", "--type", "model", "--rojo", "plugin/plugin.project.json"];

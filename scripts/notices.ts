@@ -12,9 +12,12 @@ function packageNotice(folder: string): string {
   return notice(`${name} ${version} (${license})`, file ? readFileSync(join(folder, file), "utf8") : declared);
 }
 
-/** The licence of every package that has a file in the bundle, and of roblox-ts, whose runtime is in the plugin. */
+/** The plugin holds the runtime of the first, and facts about properties from the second. */
+const IN_THE_PLUGIN = ["node_modules/roblox-ts", "node_modules/rbx-dom"];
+
+/** The licence of every package that has a part in the bundle. */
 export function thirdPartyNotices(bundledFiles: string[]): string {
   const folders = bundledFiles.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const notices = [...new Set([...folders, "node_modules/roblox-ts"])].sort().map(packageNotice);
+  const notices = [...new Set([...folders, ...IN_THE_PLUGIN])].sort().map(packageNotice);
   return `nikmcp contains the following software.\n\n\n${notices.join("")}`;
 }

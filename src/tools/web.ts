@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { Cloud } from "../cloud/client.ts";
+import { readAssetId } from "../values/asset.ts";
 import type { ToolCall } from "./tool.ts";
 
 /** An id on Roblox: a number, or an `rbxassetid://` or roblox.com address that holds one. */
 export const robloxId = z
   .unknown()
   .transform((value, context): number => {
-    const address = /^(?:rbxassetid:\/\/|(?:https?:\/\/)?(?:\w+\.)?roblox\.com\/\D*)?(\d+)(?:[/?#&].*)?$/;
-    const id = typeof value === "string" ? Number(address.exec(value.trim())?.[1]) : value;
-    if (typeof id === "number" && Number.isSafeInteger(id) && id > 0) return id;
+    const id = readAssetId(value);
+    if (id) return id;
     context.addIssue({
       code: "custom",
       input: value,

@@ -4,6 +4,7 @@ import type { Component, Pairs, Payloads, Readings, TypeName } from "../../plugi
 import { ToolError, within } from "../errors.ts";
 import { MAX_NESTING, MAX_SCRIPT_BYTES } from "../limits.ts";
 import { isDeeperThan, isRecord, unwrapJson } from "../text/json.ts";
+import { readAssetUri } from "./asset.ts";
 import { EXAMPLES } from "./examples.ts";
 import { fields, MAX_SPELLING, NUMERIC_READERS, readNumber } from "./numeric.ts";
 
@@ -32,8 +33,12 @@ function namesFrom(allowed: string[]): (value: unknown) => string[] | undefined 
   };
 }
 
+const readShortUri = (value: unknown): string | undefined =>
+  typeof value === "number" || isShortText(value) ? readAssetUri(value) : undefined;
+
 function font(value: unknown): Payloads["Font"] | undefined {
-  const [family, ...rest] = fields(value, "family", "weight?", "style?") ?? [value];
+  const [given, ...rest] = fields(value, "family", "weight?", "style?") ?? [value];
+  const family = isRecord(value) ? readShortUri(given) : given;
   const [weight, style] = [nameOrNumber(rest[0] ?? "Regular"), nameOrNumber(rest[1] ?? "Normal")];
   if (!isShortText(family) || weight === undefined || style === undefined) return undefined;
   return isRecord(value) || family.includes("://") ? { family, weight, style } : undefined;
@@ -57,10 +62,7 @@ const READERS: Readers = {
   EnumItem: nameOrNumber,
   BrickColor: nameOrNumber,
   Font: font,
-  Content: (value) => {
-    if (Number.isSafeInteger(value)) return `rbxassetid://${value}`;
-    return value === null ? "" : isShortText(value) ? value : undefined;
-  },
+  Content: (value) => (value === null ? "" : readShortUri(value)),
   Faces: namesFrom(["Top", "Bottom", "Left", "Right", "Back", "Front"]),
   Axes: namesFrom(["X", "Y", "Z"]),
 };

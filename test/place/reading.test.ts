@@ -200,10 +200,10 @@ test("without ReflectionService, named properties work and the rest say what is 
 });
 
 test("a read adds no service to the place, and a write does", async ({ client, studio }) => {
-  const exists = () => studio.eval('return game:FindService("TestService") ~= nil');
-  expect((await client.call("get_properties", { path: "TestService" })).error).toContain("no child");
+  const exists = () => studio.eval('return game:FindService("MessagingService") ~= nil');
+  expect((await client.call("get_properties", { path: "MessagingService" })).error).toContain("no child");
   expect(await exists()).toBe(false);
-  await client.ok("create_instance", { className: "Folder", parentPath: "TestService" });
+  await client.ok("create_instance", { className: "Folder", parentPath: "MessagingService" });
   expect(await exists()).toBe(true);
 });
 

@@ -185,8 +185,9 @@ describe.skipIf(!TEST_DATA)("files saved by Studio", () => {
         studio.crash();
       }
       // Studio saved these leftovers of its own into one binary file, and not into its XML copy.
-      expect(shapes[1], folder).toEqual(shapes[0].filter((shape) => shape !== "InstanceFilteredSelection"));
-      expect(shapes[0].length, folder).toBeGreaterThan(19);
+      const [binary, xml] = shapes.map((all) => all.filter((shape) => shape !== "InstanceFilteredSelection"));
+      expect(xml, folder).toEqual(binary);
+      expect(binary.length, folder).toBeGreaterThan(19);
     }
   });
 

@@ -3,7 +3,7 @@
 import { fail } from "./failure";
 import { handleOf, instanceWith } from "./handles";
 import { readPath, type Segment, writeSegment } from "./path-syntax";
-import { childrenOf, existingService, isStudioService } from "./services";
+import { existingService, isStudioService, reachableServices } from "./services";
 import { readable } from "./text";
 
 const MAX_CANDIDATES = 2000;
@@ -67,6 +67,8 @@ export class Paths {
   segment(instance: Instance, parent: Instance): string {
     const name = instance.Name;
     const namesakes = this.family(parent).get(name)?.size() ?? 1;
+    // Several services are named "Instance". Their class finds them too, and outlasts a handle.
+    if (namesakes > 1 && parent === game && this.isFoundByClass(instance)) return instance.ClassName;
     const segment = namesakes > 1 ? `${writeSegment(name)}@${handleOf(instance)}` : writeSegment(name);
     return parent === game ? topSegment(segment) : segment;
   }
@@ -81,11 +83,15 @@ export class Paths {
     if (family) enrol(family, instance);
   }
 
+  private isFoundByClass(service: Instance): boolean {
+    return existingService(service.ClassName) === service && this.family(game).get(service.ClassName)?.size() !== 1;
+  }
+
   private family(parent: Instance): Map<string, Instance[]> {
     const known = this.families.get(parent);
     if (known) return known;
     const family = new Map<string, Instance[]>();
-    for (const child of childrenOf(parent)) {
+    for (const child of parent === game ? reachableServices() : parent.GetChildren()) {
       this.breathe();
       enrol(family, child);
     }

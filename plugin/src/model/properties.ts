@@ -2,7 +2,9 @@
 
 import type { Datum, Readings } from "../protocol";
 import { fail } from "./failure";
+import { indirectProperty, listedIndirectProperties } from "./indirect-properties";
 import type { Paths } from "./paths";
+import { explainClosed, isContentId } from "./property-facts";
 import { isDeprecated, propertiesOf } from "./reflection";
 import { readSource } from "./scripts";
 import { type Decoding, decode, encode } from "./values";
@@ -14,16 +16,22 @@ const probed = new Map<string, boolean>();
 /** Indexing alone can't tell, since it also finds methods and children. */
 export function hasProperty(instance: Instance, name: string): boolean {
   const className = instance.ClassName;
-  if (propertiesOf(className).has(name)) return true;
+  if (propertiesOf(className).has(name) || indirectProperty(instance, name)) return true;
   const key = `${className}.${name}`;
   const exists = probed.get(key) ?? pcall(() => instance.GetPropertyChangedSignal(name as "Name"))[0];
   probed.set(key, exists);
   return exists;
 }
 
+function refuseIfClosed(instance: Instance, name: string): void {
+  const why = explainClosed(instance, name);
+  if (why !== undefined) fail("protected", why);
+}
+
 export function checkProperty(instance: Instance, name: string): void {
   if (hasProperty(instance, name)) return;
-  const candidates: string[] = [];
+  refuseIfClosed(instance, name);
+  const candidates = listedIndirectProperties(instance, true);
   for (const [other, property] of propertiesOf(instance.ClassName)) if (!isDeprecated(property)) candidates.push(other);
   fail("unknown", `${instance.ClassName} has no property "${name}" that a plugin can use.`, {
     wanted: name,
@@ -35,16 +43,22 @@ export const isSource = (instance: Instance, name: string): instance is LuaSourc
   name === "Source" && instance.IsA("LuaSourceContainer");
 
 export function getProperty(instance: Instance, name: string): unknown {
-  return isSource(instance, name) ? readSource(instance) : fieldsOf(instance)[name];
+  if (isSource(instance, name)) return readSource(instance);
+  const indirect = indirectProperty(instance, name);
+  return indirect ? indirect.get() : fieldsOf(instance)[name];
 }
 
 export function setProperty(instance: Instance, name: string, value: unknown): void {
-  fieldsOf(instance)[name] = value;
+  const indirect = indirectProperty(instance, name);
+  if (indirect) indirect.change(value).redo();
+  else fieldsOf(instance)[name] = value;
 }
 
 export function encodeProperty(instance: Instance, name: string, paths: Paths): Datum {
   const datum = encode(getProperty(instance, name), paths);
-  const isFloat = typeIs(datum, "number") && propertiesOf(instance.ClassName).get(name)?.Type.EngineType === "float";
+  if (!typeIs(datum, "number")) return datum;
+  const isFloat =
+    propertiesOf(instance.ClassName).get(name)?.Type.EngineType === "float" || indirectProperty(instance, name);
   return isFloat ? { t: "float", v: datum } : datum;
 }
 
@@ -62,12 +76,15 @@ export function propertyType(instance: Instance, name: string): string {
 export function decodeProperty(instance: Instance, name: string, readings: Readings, into: Decoding): unknown {
   const typeName = propertyType(instance, name);
   if (readings.as.nil !== undefined && (typeName === "Instance" || typeName === "PhysicalProperties")) return undefined;
+  const uri = readings.as.Content;
+  if (typeName === "string" && uri !== undefined && isContentId(instance, name)) return uri;
   return decode(readings, typeName, `${instance.ClassName}.${name}`, into, getProperty(instance, name));
 }
 
 export function checkWritable(instance: Instance, name: string): void {
   checkProperty(instance, name);
   const property = propertiesOf(instance.ClassName).get(name);
-  if (property && property.Permits.Write === undefined)
-    fail("protected", `${instance.ClassName}.${name} is read-only.`);
+  if (property?.Permits.Write !== undefined || indirectProperty(instance, name)) return;
+  refuseIfClosed(instance, name);
+  if (property) fail("protected", `${instance.ClassName}.${name} is read-only.`);
 }

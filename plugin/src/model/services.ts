@@ -28,14 +28,17 @@ const STUDIO_SERVICES = new Set<string>([
   "StylingService",
 ]);
 
-/** The place's services. A plugin may not even read the name of some that Studio keeps beside them. */
-export function placeServices(): Instance[] {
-  return game.GetChildren().filter((service) => {
-    const [ok, className] = pcall(() => service.Name !== undefined && service.ClassName);
-    return ok && !STUDIO_SERVICES.has(className as string);
-  });
+function isReachable(service: Instance): boolean {
+  return service.Name !== undefined && !STUDIO_SERVICES.has(service.ClassName);
 }
 
-export const childrenOf = (parent: Instance): Instance[] => (parent === game ? placeServices() : parent.GetChildren());
+/** The children of `game` that a path may lead to, the engine's hidden services among them. */
+export function reachableServices(): Instance[] {
+  return game.GetChildren().filter((service) => {
+    // A plugin may not even read the name of some.
+    const [readable, reachable] = pcall(isReachable, service);
+    return readable && reachable;
+  });
+}
 
 export const isStudioService = (instance: Instance): boolean => STUDIO_SERVICES.has(instance.ClassName);

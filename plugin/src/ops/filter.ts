@@ -2,6 +2,7 @@ import { fail } from "../model/failure";
 import type { Paths } from "../model/paths";
 import { decodeProperty, getProperty, hasProperty } from "../model/properties";
 import { checkClass, propertiesOf } from "../model/reflection";
+import { hasTag } from "../model/tags";
 import type { Readings, WalkFilter } from "../protocol";
 
 export interface Matcher {
@@ -93,7 +94,7 @@ export function matcherFor({ name, isA, tag, attribute, property }: WalkFilter, 
     test: (instance) =>
       (isA === undefined || instance.IsA(isA as "Instance")) &&
       (part === undefined || foldCase(instance.Name).find(part, 1, true)[0] !== undefined) &&
-      (tag === undefined || instance.HasTag(tag)) &&
+      (tag === undefined || hasTag(instance, tag)) &&
       (attribute === undefined || instance.GetAttribute(attribute) !== undefined) &&
       (byProperty === undefined || byProperty.test(instance)),
     explain: () => byProperty?.explain(),

@@ -1,10 +1,12 @@
 import type { Operation } from "../executor/operation";
 import { toFailure } from "../model/failure";
+import { listedIndirectProperties } from "../model/indirect-properties";
 import { Paths } from "../model/paths";
 import { checkProperty, encodeProperty, hasProperty } from "../model/properties";
 import { classNamed, hasReflection, isDeprecated, NO_REFLECTION, propertiesOf } from "../model/reflection";
-import { childrenOf } from "../model/services";
+import { tagsOf } from "../model/tags";
 import { toText } from "../model/text";
+import { childrenOf } from "../model/user-services";
 import { encodeAll } from "../model/values";
 import type { ArgsOf, Datum, InstanceRecord, Pairs } from "../protocol";
 
@@ -27,6 +29,7 @@ function listed(instance: Instance, all: boolean, paths: Paths): Pairs<Datum> {
     const editable = property.Permits.Write !== undefined && !SHOWN_ONLY_WITH_ALL.has(name);
     if (all || (editable && (!hasDefaults || isModified(instance, name)))) names.add(name);
   }
+  for (const name of listedIndirectProperties(instance, all)) names.add(name);
   const values: Pairs<Datum> = [];
   for (const name of names) {
     // Some properties throw when read in the wrong context.
@@ -47,7 +50,7 @@ function recordOf(instance: Instance, wanted: ArgsOf<"read">["properties"], path
     children: childrenOf(instance).size(),
     properties: typeIs(wanted, "string") ? listed(instance, wanted === "all", paths) : wanted.map(named),
     attributes: encodeAll(instance.GetAttributes(), paths),
-    tags: instance.GetTags().map(toText),
+    tags: tagsOf(instance).map(toText),
     problem: typeIs(wanted, "string") && !hasReflection ? NO_REFLECTION : undefined,
   };
 }

@@ -9,8 +9,8 @@ import {
   type StampedText,
   syntaxErrorIn,
 } from "../model/scripts";
-import { placeServices } from "../model/services";
 import { toText } from "../model/text";
+import { userServices } from "../model/user-services";
 import type { ArgsOf, ScriptRecord } from "../protocol";
 
 /** Escaping can make text six times as long, and a message holds 64 MiB. */
@@ -20,7 +20,7 @@ type Found = StampedText & { path: string; className: string };
 
 function scriptsBelow(root: Instance, call: Call): LuaSourceContainer[] {
   const scripts: LuaSourceContainer[] = [];
-  const stack = root === game ? placeServices() : [root];
+  const stack = root === game ? userServices() : [root];
   for (let instance = stack.pop(); instance; instance = stack.pop()) {
     call.breathe();
     if (instance.IsA("LuaSourceContainer")) scripts.push(instance);

@@ -1,6 +1,6 @@
 import type { Operation } from "../executor/operation";
 import { Paths } from "../model/paths";
-import { childrenOf } from "../model/services";
+import { childrenOf } from "../model/user-services";
 import type { WalkResult } from "../protocol";
 import { type Matcher, matcherFor } from "./filter";
 

@@ -1,6 +1,8 @@
 import { fail, toFailure } from "../../model/failure";
+import { indirectProperty } from "../../model/indirect-properties";
 import { checkWritable, isSource, propertyType, setProperty } from "../../model/properties";
 import { checkClass } from "../../model/reflection";
+import { setTag } from "../../model/tags";
 import { readable } from "../../model/text";
 import type { Blueprint } from "../../protocol";
 import { about, attributeValue, propertyValue } from "./edits";
@@ -14,8 +16,19 @@ export function instantiate(className: string): Instance {
   fail("invalid", `"${className}" is not a class that can be created: ${toFailure(instance).message}`);
 }
 
+/** What must wait until the tree is whole and in the place. A step returns the syntax error of a script that it wrote. */
+interface Later {
+  steps: (() => string | undefined)[];
+  /** Properties that act on descendants, such as a model's Scale. Inner ones come first. */
+  outwards: (() => undefined)[];
+}
+
+function fitToMesh(part: MeshPart, { properties = [] }: Blueprint): void {
+  if (part.MeshId !== "" && !properties.some(([name]) => name === "Size")) part.Size = part.MeshSize;
+}
+
 /** Makes one instance outside the place. What needs it to be inside goes into `later`. */
-function build(blueprint: Blueprint, transaction: Transaction, later: (() => string | undefined)[]): Instance {
+function build(blueprint: Blueprint, transaction: Transaction, later: Later): Instance {
   const instance = instantiate(blueprint.className);
   for (const [name, readings] of blueprint.properties ?? []) {
     checkWritable(instance, name);
@@ -26,19 +39,22 @@ function build(blueprint: Blueprint, transaction: Transaction, later: (() => str
     // The editor takes only scripts that are in the place, whereas in a playtest they start as soon as they are.
     if (isSource(instance, name) && transaction.call.context === "edit") {
       const text = propertyValue(instance, name, readings, transaction) as string;
-      later.push(() => transaction.setSource(instance, text));
+      later.steps.push(() => transaction.setSource(instance, text));
+    } else if (indirectProperty(instance, name)?.needsDescendants) {
+      later.outwards.unshift(assign);
     } else if (propertyType(instance, name) === "Instance") {
       // Its path may lead into this very tree.
-      later.push(assign);
+      later.steps.push(assign);
     } else {
       assign();
     }
   }
+  if (instance.IsA("MeshPart")) fitToMesh(instance, blueprint);
   for (const [name, readings] of blueprint.attributes ?? []) {
     const value = attributeValue(instance, name, readings, transaction);
     about(`Attribute "${name}"`, () => instance.SetAttribute(name, value));
   }
-  for (const tag of blueprint.addTags ?? []) instance.AddTag(tag);
+  for (const tag of blueprint.addTags ?? []) setTag(instance, tag, true);
   return instance;
 }
 
@@ -46,7 +62,7 @@ export function create({ parent: parentPath, blueprints }: ChangeOf<"create">, t
   const parent = transaction.paths.resolve(parentPath);
   transaction.reserve(blueprints.size());
   const made: Instance[] = [];
-  const later: (() => string | undefined)[] = [];
+  const later: Later = { steps: [], outwards: [] };
   for (const blueprint of blueprints) {
     transaction.call.breathe();
     if (blueprint.under === undefined) {
@@ -61,6 +77,7 @@ export function create({ parent: parentPath, blueprints }: ChangeOf<"create">, t
     made.push(instance);
   }
   transaction.setParent(made[0], parent);
-  const syntaxErrors = later.mapFiltered((finish) => finish());
+  const syntaxErrors = later.steps.mapFiltered((finish) => finish());
+  for (const finish of later.outwards) finish();
   return () => ({ paths: [transaction.paths.print(made[0])], count: made.size(), syntaxErrors });
 }

@@ -43,5 +43,5 @@ export function attributeValue(
   if (typeName === undefined) {
     fail("type", `${what} has no type yet, so tag its value, as in {"Vector3":[1,2,3]} or {"Color3":"#ff8800"}.`);
   }
-  return about(what, () => decode(readings, typeName, what, into)) as AttributeValue | undefined;
+  return about(what, () => decode(readings, typeName, what, into, current)) as AttributeValue | undefined;
 }

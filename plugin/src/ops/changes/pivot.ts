@@ -1,23 +1,11 @@
-import { partsOf } from "../../model/bounds";
 import { fail } from "../../model/failure";
+import { isMovable, memoriseLayout } from "../../model/layout";
 import { decode, encodeAll } from "../../model/values";
 import type { ChangeOf, Report, Transaction } from "./transaction";
 
 export function asMovable(instance: Instance, path: string): PVInstance {
-  if (instance.IsA("PVInstance") && !instance.IsA("Terrain") && instance.Parent !== game) return instance;
+  if (isMovable(instance)) return instance;
   fail("invalid", `${path} is a ${instance.ClassName}. Only parts and models have a place in the world.`);
-}
-
-/** Pivoting back would be off by rounding, so this returns a function that restores each position as it was. */
-function memoriseLayout(root: PVInstance): () => void {
-  const parts = partsOf(root).map((part) => ({ part, frame: part.CFrame }));
-  const models = [root, ...root.GetDescendants()].mapFiltered((model) =>
-    model.IsA("Model") ? { model, frame: model.WorldPivot } : undefined,
-  );
-  return () => {
-    for (const { part, frame } of parts) part.CFrame = frame;
-    for (const { model, frame } of models) model.WorldPivot = frame;
-  };
 }
 
 export function pivot({ path, to, keepRotation }: ChangeOf<"pivot">, transaction: Transaction): Report {

@@ -1,5 +1,8 @@
 import { fail } from "../../model/failure";
+import { indirectProperty } from "../../model/indirect-properties";
 import { checkWritable, encodeProperty, getProperty, hasProperty, isSource, setProperty } from "../../model/properties";
+import type { Entry } from "../../model/step";
+import { hasTag, setTag, tagsOf } from "../../model/tags";
 import { toText } from "../../model/text";
 import { encode } from "../../model/values";
 import type { Datum } from "../../protocol";
@@ -26,25 +29,33 @@ const UNDERLYING = new Map<string, string[]>([
   ["CornerRadius", ["TopRightRadius", "BottomLeftRadius", "BottomRightRadius"]],
 ]);
 
-function assign(instance: Instance, name: string, value: unknown, transaction: Transaction): void {
+function assignment(instance: Instance, name: string, value: unknown): Entry {
   const names = [name, ...(UNDERLYING.get(name) ?? []).filter((other) => hasProperty(instance, other))];
   const previous = names.map((one) => ({ name: one, value: getProperty(instance, one) }));
-  const entry = {
+  return {
     redo: (): void => setProperty(instance, name, value),
     undo: (): void => {
       // A font that Enum.Font lacks reads as Unknown, which can't be assigned. FontFace then restores it.
       for (const old of previous) if (old.value !== Enum.Font.Unknown) setProperty(instance, old.name, old.value);
     },
   };
-  const apply = (): void => about(`${instance.ClassName}.${name}`, () => transaction.step.apply(entry));
+}
+
+function assign(instance: Instance, name: string, value: unknown, transaction: Transaction): void {
+  const apply = (): void =>
+    about(`${instance.ClassName}.${name}`, () => {
+      const entry = indirectProperty(instance, name)?.change(value) ?? assignment(instance, name, value);
+      // A mesh's download can outlast the call.
+      transaction.call.breathe();
+      transaction.step.apply(entry);
+    });
   if (name === "Name") transaction.paths.relocate(instance, apply);
   else apply();
 }
 
-function setTag(instance: Instance, tag: string, present: boolean, { step }: Transaction): void {
-  if (instance.HasTag(tag) === present) return;
-  const [add, drop] = [(): void => instance.AddTag(tag), (): void => instance.RemoveTag(tag)];
-  step.apply(present ? { redo: add, undo: drop } : { redo: drop, undo: add });
+function changeTag(instance: Instance, tag: string, present: boolean, { step }: Transaction): void {
+  if (hasTag(instance, tag) === present) return;
+  step.apply({ redo: () => setTag(instance, tag, present), undo: () => setTag(instance, tag, !present) });
 }
 
 export function set(change: ChangeOf<"set">, transaction: Transaction): Report {
@@ -74,14 +85,14 @@ export function set(change: ChangeOf<"set">, transaction: Transaction): Report {
     };
     about(`Attribute "${name}"`, () => step.apply(entry));
   }
-  for (const tag of change.addTags ?? []) setTag(instance, tag, true, transaction);
-  for (const tag of change.removeTags ?? []) setTag(instance, tag, false, transaction);
+  for (const tag of change.addTags ?? []) changeTag(instance, tag, true, transaction);
+  for (const tag of change.removeTags ?? []) changeTag(instance, tag, false, transaction);
 
   return () => ({
     paths: [paths.print(instance)],
     properties: properties.map(({ name }): [string, Datum] => [name, encodeProperty(instance, name, paths)]),
     attributes: attributes.map(({ name }): [string, Datum] => [name, encode(instance.GetAttribute(name), paths)]),
-    tags: (change.addTags ?? change.removeTags) && instance.GetTags().map(toText),
+    tags: (change.addTags ?? change.removeTags) && tagsOf(instance).map(toText),
     syntaxErrors,
   });
 }

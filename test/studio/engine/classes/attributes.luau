@@ -6,7 +6,7 @@ local types = require("core/types")
 
 local ATTRIBUTE_TYPES = string.split(
 	"nil string boolean number UDim UDim2 BrickColor Color3 Vector2 Vector3 CFrame NumberSequence ColorSequence "
-		.. "NumberRange Rect Font",
+		.. "NumberRange Rect Font EnumItem",
 	" "
 )
 

@@ -1,5 +1,6 @@
 -- The DataModel, and the place that a window opens.
 
+local addBuiltIns = require("classes/built-in")
 local archive = require("core/archive")
 local classes = require("core/classes")
 local globals = require("core/globals")
@@ -66,27 +67,13 @@ classes.define("Camera", {
 	},
 })
 
-local USUAL_SERVICES = "Players Lighting MaterialService ReplicatedFirst ReplicatedStorage ServerScriptService "
-	.. "ServerStorage StarterGui StarterPack StarterPlayer Teams SoundService HttpService CoreGui"
-
-local function ensureChild(parent: any, className: string): any
-	local child = tree.childOfClass(parent, className) or tree.create(className)
-	tree.setParent(child, parent)
-	return child
-end
-
 local place = {}
 
 -- Adds what every place has, whatever its file held.
 function place.complete()
-	for _, className in string.split(USUAL_SERVICES, " ") do
-		tree.service(className)
-	end
+	addBuiltIns()
 	local workspace = tree.service("Workspace")
-	ensureChild(workspace, "Terrain")
-	workspace.properties.CurrentCamera = ensureChild(workspace, "Camera").instance
-	ensureChild(tree.service("StarterPlayer"), "StarterPlayerScripts")
-	ensureChild(tree.service("StarterPlayer"), "StarterCharacterScripts")
+	workspace.properties.CurrentCamera = tree.childOfClass(workspace, "Camera").instance
 end
 
 local function addBaseplate()

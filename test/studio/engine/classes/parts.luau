@@ -5,7 +5,6 @@ local classes = require("core/classes")
 local colors = require("datatypes/colors")
 local properties = require("core/properties")
 local tree = require("core/tree")
-local variants = require("core/variants")
 local vectors = require("datatypes/vectors")
 
 local Vector3 = vectors.Vector3
@@ -98,13 +97,8 @@ local function boxOf(model: any, space: any): (any, any)
 	return if min then space * CFrame.new((min + max) / 2) else space, if min then max - min else Vector3.zero
 end
 
-local function storedPivot(model: any): any?
-	local saved = model.hidden and model.hidden.WorldPivotData and model.hidden.WorldPivotData.OptionalCFrame
-	return model.properties.WorldPivot or (saved and variants.read({ CFrame = saved }))
-end
-
 local function worldPivot(model: any): any
-	return storedPivot(model) or (boxOf(model, CFrame.identity))
+	return model.properties.WorldPivot or (boxOf(model, CFrame.identity))
 end
 
 local function getPivot(node: any): any
@@ -123,13 +117,15 @@ local function pivotTo(root: any, target: any)
 		return if frame == from then target else target * from:ToObjectSpace(frame)
 	end
 	for _, node in tree.descendants(root, { root }) do
-		if node.class.isA.Model and (node == root or storedPivot(node)) then
+		if node.class.isA.Model and (node == root or node.properties.WorldPivot) then
 			tree.store(node, "WorldPivot", carried(worldPivot(node)))
 		elseif node.class.isA.BasePart or node.class.isA.Camera then
 			set(node, "CFrame", carried(get(node, "CFrame")))
 		end
 	end
 end
+
+parts.getPivot = getPivot
 
 classes.define("PVInstance", { methods = { GetPivot = getPivot, PivotTo = pivotTo } })
 

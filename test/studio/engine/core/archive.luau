@@ -2,6 +2,7 @@
 
 local classes = require("core/classes")
 local properties = require("core/properties")
+local savedForms = require("core/saved-forms")
 local tree = require("core/tree")
 local variants = require("core/variants")
 
@@ -23,9 +24,16 @@ local function itemOf(node: any, isRoot: boolean, forFile: boolean): any
 	local stored = table.clone(node.hidden or {})
 	for name, value in node.properties do
 		local member = node.class.members[name]
-		if member and (member.saved or not forFile) then
+		if member and member.kind == "property" and (member.saved or not forFile) then
 			stored[name] = archive.writeProperty(node, name, value)
 		end
+	end
+	for _, form in savedForms.of(node.class) do
+		local value = node.properties[form.name]
+		-- A file holds a property for all instances of a class or for none, so the default is written too.
+		value = if value == nil then form.default else value
+		stored[form.name] = nil
+		stored[form.savedAs] = if value == nil then { OptionalCFrame = false } else form.write(value)
 	end
 	if node.attributes then
 		stored.Attributes = { Attributes = {} }
@@ -62,6 +70,14 @@ end
 
 local function fill(node: any, item: any, byId: { [string]: any })
 	node.name = item.name
+	for _, form in savedForms.of(node.class) do
+		local variant = item.properties[form.savedAs]
+		if variant then
+			local value = form.read(variant)
+			node.properties[form.name] = if value == form.default then nil else value
+			item.properties[form.savedAs] = nil
+		end
+	end
 	for name, variant in item.properties do
 		local member = node.class.members[name]
 		local value = nil

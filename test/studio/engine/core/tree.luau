@@ -242,7 +242,15 @@ function tree.destroy(node: Node)
 	end
 end
 
-local SERVICE_NAMES = { RunService = "Run Service", ScriptContext = "Script Context" }
+local SERVICE_NAMES = {
+	RunService = "Run Service",
+	ScriptContext = "Script Context",
+	TeleportService = "Teleport Service",
+	LodDataService = "Instance",
+	LuaWebService = "Instance",
+	ScriptService = "Instance",
+	TimerService = "Instance",
+}
 local services = {}
 
 -- Makes the service on first use.
@@ -260,11 +268,12 @@ function tree.findService(className: string): Node?
 end
 
 -- Those that hold Studio's own interface and state, and are not part of the place.
-local STUDIO_SERVICES = { CoreGui = true, PluginGuiService = true, Stats = true, StudioTestService = true }
+local STUDIO_SERVICES =
+	{ CoreGui = true, CorePackages = true, PluginGuiService = true, Stats = true, StudioTestService = true }
 
 function tree.isInPlace(node: Node): boolean
 	local service = tree.serviceOf(node)
-	return service ~= nil and not STUDIO_SERVICES[service.class.name]
+	return service ~= nil and not node.isEngineState and not STUDIO_SERVICES[service.class.name]
 end
 
 return tree

@@ -39,7 +39,8 @@ local function describe(member: any): any
 	entry.Display.DeprecationMessage = member.deprecated and "Deprecated." or nil
 	if member.kind == "property" then
 		entry.Type, entry.Serialized, entry.Display.Category = propertyType(member), member.saved == true, "Data"
-		entry.Permits = { Read = PERMIT, Write = member.writable and PERMIT or nil }
+		-- Only the command bar may write HttpEnabled.
+		entry.Permits = { Read = PERMIT, Write = member.writable and member.name ~= "HttpEnabled" and PERMIT or nil }
 		return entry
 	end
 	entry.Parameters = {}

@@ -1,0 +1,36 @@
+// A MeshPart's mesh can't be assigned, since its collision geometry has to be made with it.
+
+import { fail, toFailure } from "./failure";
+import type { Entry } from "./step";
+
+/** Yields for the download. */
+function load(uri: string, like: MeshPart): MeshPart {
+  const { CollisionFidelity, RenderFidelity, FluidFidelity } = like;
+  const options = { CollisionFidelity, RenderFidelity, FluidFidelity };
+  const [ok, loaded] = pcall(() => game.GetService("AssetService").CreateMeshPartAsync(Content.fromUri(uri), options));
+  if (ok) return loaded;
+  fail(
+    "unavailable",
+    `CreateMeshPartAsync could not load ${uri} (${toFailure(loaded).message}). The id must be that of a mesh which ` +
+      "the user may use. For a model's id, use insert_asset.",
+  );
+}
+
+function blank(like: MeshPart): MeshPart {
+  const part = new Instance("MeshPart");
+  part.CollisionFidelity = like.CollisionFidelity;
+  part.RenderFidelity = like.RenderFidelity;
+  part.FluidFidelity = like.FluidFidelity;
+  return part;
+}
+
+/** Gives the part another mesh, or none for "". Its size, texture and fidelities stay. */
+export function meshChange(part: MeshPart, uri: string): Entry {
+  const after = uri === "" ? blank(part) : load(uri, part);
+  // ApplyMesh copies the texture too.
+  after.TextureContent = part.TextureContent;
+  // Kept in a part of its own, the old mesh comes back without a download.
+  const before = new Instance("MeshPart");
+  before.ApplyMesh(part);
+  return { redo: () => part.ApplyMesh(after), undo: () => part.ApplyMesh(before) };
+}
