@@ -20,7 +20,7 @@ function withToolFlags(command: Command): Command {
 
 // Each command loads on demand, so that `serve` answers its client without waiting for the others' code.
 withToolFlags(cli.command("setup [...clients]", "Install the plugin and register with your MCP clients"))
-  .usage("setup [claude-desktop | claude-code | cursor | vscode | codex | gemini | windsurf]...")
+  .usage("setup [claude-desktop | claude-code | cursor | vscode | codex | gemini | opencode | windsurf]...")
   .option("--print", "Show the entries and change no client's file")
   .option("--http", "Register the /mcp URL and its token, for a server that you keep running")
   .option("--remove", "Remove the entries and, if no client is named, the plugin")

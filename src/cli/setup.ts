@@ -5,6 +5,7 @@ import { UserError } from "../host/errors.ts";
 import { launchCommand } from "../host/launch.ts";
 import { type Machine, thisMachine } from "../host/machine.ts";
 import { readOrCreateToken } from "../host/token.ts";
+import { isUnexpanded } from "../host/unexpanded.ts";
 import { spellingHint } from "../text/suggest.ts";
 import { install } from "./install-plugin.ts";
 import { report } from "./terminal.ts";
@@ -37,12 +38,14 @@ function given<Value>(values: Record<string, Value | undefined | "">): Record<st
 }
 
 function connectionFor(flags: SetupFlags, { env }: Machine): Connection {
-  const config = loadConfig(flags);
+  // The client may expand it, as VS Code and Cursor do with ${workspaceFolder}.
+  const variable = flags.workspace && isUnexpanded(flags.workspace) ? flags.workspace : undefined;
+  const config = loadConfig(variable ? { ...flags, workspace: "" } : flags);
   const toolFlags = given<string | true>({
     "--tools": flags.tools,
     "--read-only": flags.readOnly || undefined,
     "--max-output": flags.maxOutput?.toString(),
-    "--workspace": flags.workspace && config.workspace,
+    "--workspace": variable ?? (flags.workspace && config.workspace),
   });
   if (flags.http) {
     const [flag] = Object.keys(toolFlags);
@@ -119,7 +122,8 @@ export function setup(names: string[], flags: SetupFlags): void {
         const { outcome, backup } = register(client, file, connection);
         const changed = outcome !== "unchanged" && outcome !== "absent";
         const text = `${client.title}: ${OUTCOMES[outcome]} ${file}${backup ? ` (backup: ${backup})` : ""}`;
-        report("ok", text, changed ? `Quit ${client.title} fully and start it again.` : undefined);
+        const next = [changed && `Quit ${client.title} fully and start it again.`, connection && client.advice];
+        report("ok", text, next.filter(Boolean).join(" "));
       });
     }
   }
@@ -133,6 +137,8 @@ export function setup(names: string[], flags: SetupFlags): void {
     );
   } else if (connection.command.some((word) => /[\\/]_npx[\\/]/.test(word))) {
     report("warn", "Clients start nikmcp from npx's cache, which npm may clear.", "Install it, and run setup again.");
+  } else if (/[\\/]v?\d+\.\d+\.\d+[\\/]/.test(connection.command[0])) {
+    report("warn", `Clients start ${connection.command[0]}.`, "When you remove that version, run setup again.");
   } else {
     console.log(`\nClients start ${connection.command.at(-1)}. If you move it, run setup again.`);
   }

@@ -6,6 +6,7 @@ import { spellingHint } from "../text/suggest.ts";
 import { UserError } from "./errors.ts";
 import { readText } from "./files.ts";
 import { objectOf, parseObjectTree, refuseRepeatedKeys } from "./jsonc.ts";
+import { ifExpanded } from "./unexpanded.ts";
 
 const DEFAULT_PORT = 58741;
 const DEFAULT_PORT_RANGE = 20;
@@ -115,7 +116,9 @@ function readConfigFile(file: string, required: boolean): Checked<typeof KEYS> {
 /** Clients start us without a shell, so nobody else expands a leading `~`. */
 export const userPath = (path: string, base = "."): string => resolve(base, path.replace(/^~(?=$|[\\/])/, homedir));
 
-const homeFolder = (): string => userPath(process.env.NIKMCP_HOME || "~/.nikmcp");
+const variable = (name: string): string | undefined => ifExpanded(name, process.env[name]);
+
+const homeFolder = (): string => userPath(variable("NIKMCP_HOME") || "~/.nikmcp");
 
 /** Flags, then the environment, then config.json, then the defaults. Throws a `UserError` that names a bad value. */
 export function loadConfig(flags: ServeFlags): Config {
@@ -126,8 +129,8 @@ export function loadConfig(flags: ServeFlags): Config {
 
   const ports: [Config["portSource"], unknown][] = [
     ["--port", flags.port],
-    ["ROBLOX_STUDIO_PORT", env.ROBLOX_STUDIO_PORT],
-    ["PORT", env.PORT],
+    ["ROBLOX_STUDIO_PORT", variable("ROBLOX_STUDIO_PORT")],
+    ["PORT", variable("PORT")],
     ["config.json", stored.port],
   ];
   const [portSource, chosen] = ports.find(([, value]) => value !== undefined && value !== "") ?? ["default"];
@@ -136,7 +139,9 @@ export function loadConfig(flags: ServeFlags): Config {
   const range = check("--port-range", KEYS.portRange, flags.portRange) ?? stored.portRange;
 
   const openCloud = checkKeys(file, "openCloud.", CLOUD_KEYS, stored.openCloud ?? {});
-  const apiKey = env.ROBLOX_API_KEY?.trim();
+  const apiKey = variable("ROBLOX_API_KEY")?.trim();
+  const workspace = ifExpanded("--workspace", flags.workspace);
+  const storedWorkspace = ifExpanded(`"workspace" in ${file}`, stored.workspace);
   const promotion = "ROBLOX_STUDIO_PROXY_PROMOTION_INTERVAL_MS";
   const url = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
   return {
@@ -151,9 +156,7 @@ export function loadConfig(flags: ServeFlags): Config {
     tools: check("--tools", KEYS.tools, flags.tools) ?? stored.tools ?? "all",
     readOnly: Boolean(flags.readOnly || stored.readOnly),
     maxOutput: check("--max-output", KEYS.maxOutput, flags.maxOutput) ?? stored.maxOutput ?? 20_000,
-    workspace: flags.workspace
-      ? userPath(flags.workspace)
-      : stored.workspace && userPath(stored.workspace, dirname(file)),
+    workspace: workspace ? userPath(workspace) : storedWorkspace && userPath(storedWorkspace, dirname(file)),
     httpAuth: flags.httpAuth ?? true,
     verbose: flags.verbose ?? false,
     autoInstallPlugin: flags.autoInstallPlugin ?? false,

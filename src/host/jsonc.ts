@@ -40,6 +40,16 @@ export function parseObjectTree(file: string, text: string): Node | undefined {
   return tree;
 }
 
+/** Refuses the comments and trailing commas that `parseObjectTree` allows. */
+export function refuseLenientJson(file: string, text: string, reader: string): void {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, { disallowComments: true, allowEmptyContent: true });
+  if (!errors[0]) return;
+  const isComment = printParseErrorCode(errors[0].error) === "InvalidCommentToken";
+  const what = isComment ? "this comment" : "the comma before this";
+  refuse(file, text, errors[0].offset, `${reader} reads only strict JSON. Delete ${what}.`);
+}
+
 /** Refuses an object that has a key twice, since programs disagree on which one counts. */
 export function refuseRepeatedKeys(file: string, text: string, object: Node | undefined, only?: string): void {
   const seen = new Set<string>();

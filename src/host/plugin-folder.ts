@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve, win32 } from "node:path";
 import { XMLParser } from "fast-xml-parser";
 import { userPath } from "./config.ts";
 import { UserError } from "./errors.ts";
 import { namesIn, readText } from "./files.ts";
 import { localAppData, type Machine } from "./machine.ts";
+import { ifExpanded } from "./unexpanded.ts";
 
 export interface PluginFolder {
   path: string;
@@ -25,7 +26,12 @@ function chosenInStudio(robloxFolder: string): string | undefined {
 
 function folderOf(robloxFolder: string, usual: PluginFolder, locally: (path: string) => string | false): PluginFolder {
   const chosen = chosenInStudio(robloxFolder);
-  const path = chosen && locally(chosen);
+  const path = chosen && (win32.isAbsolute(chosen) ? locally(chosen) : chosen);
+  if (path && !isAbsolute(path)) {
+    throw new UserError(
+      `The Plugins Dir in Studio's settings is "${chosen}". That is no full path, so only Studio knows where it leads. ${CHOOSE}`,
+    );
+  }
   return path && resolve(path) !== usual.path ? { path: resolve(path), source: "Studio's settings" } : usual;
 }
 
@@ -81,7 +87,8 @@ function underWine({ env, home }: Machine): PluginFolder {
 export function findPluginFolder(machine: Machine, dir?: string): PluginFolder {
   const { platform, env, home } = machine;
   if (dir) return { path: userPath(dir), source: "--dir" };
-  if (env.MCP_PLUGINS_DIR) return { path: userPath(env.MCP_PLUGINS_DIR), source: "MCP_PLUGINS_DIR" };
+  const named = ifExpanded("MCP_PLUGINS_DIR", env.MCP_PLUGINS_DIR);
+  if (named) return { path: userPath(named), source: "MCP_PLUGINS_DIR" };
   if (platform === "win32") return belowRoblox(join(localAppData(machine), "Roblox"), "the usual folder", String);
   if (platform === "darwin") {
     const usual = { path: join(home, "Documents/Roblox/Plugins"), source: "the usual folder" };

@@ -1,6 +1,7 @@
 import { lstat, readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { logError } from "../log.ts";
 import { userPath } from "./config.ts";
 import { errorCode, UserError } from "./errors.ts";
 
@@ -22,18 +23,29 @@ async function realLocation(path: string): Promise<string> {
   }
 }
 
+/** A client may name a file, or a folder that only its own machine has. */
+async function usableRoot(root: string): Promise<string[]> {
+  try {
+    return (await stat(root)).isDirectory() ? [await realpath(root)] : [];
+  } catch (error) {
+    logError(`opening the client's root ${root}`, error);
+    return [];
+  }
+}
+
 /** The folders that tools may touch. Relative paths start at the first. */
 export async function workspaceFolders(
   configured: string | undefined,
   roots: string[],
   directory = process.cwd(),
 ): Promise<string[]> {
-  const named = configured === undefined ? roots : [configured, ...roots];
-  if (named.length > 0) return Promise.all(named.map((folder) => realLocation(resolve(folder))));
+  const first = configured === undefined ? [] : [await realLocation(resolve(configured))];
+  const named = [...first, ...(await Promise.all(roots.map(usableRoot))).flat()];
+  if (named.length > 0) return named;
   const here = await realpath(directory);
   if (dirname(here) !== here && !isWithin(here, await realLocation(homedir()))) return [here];
   throw new UserError(
-    `No folder is open to file tools: the client names no roots, and nikmcp was started in ${here}, which is too ` +
+    `No folder is open to file tools: the client names none on this machine, and nikmcp was started in ${here}, which is too ` +
       'wide. Start it with --workspace DIR, or set "workspace" in config.json.',
   );
 }

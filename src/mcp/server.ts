@@ -1,6 +1,6 @@
-// The Model Context Protocol, on stdio and HTTP. Only this folder knows its SDK.
+// The Model Context Protocol, on stdio and HTTP. Only this folder knows its SDKs: this file serves the clients that
+// open a session with `initialize`, and sessionless.ts those of revision 2026-07-28.
 
-import { fileURLToPath } from "node:url";
 // @ts-types="@modelcontextprotocol/sdk/server/index"
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
@@ -12,53 +12,57 @@ import {
   ListToolsRequestSchema,
   McpError,
   ReadResourceRequestSchema,
+  ResultSchema,
+  RootsListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { VERSION } from "../generated/version.ts";
+import { logError } from "../log.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { GUIDE, GUIDE_URI, INSTRUCTIONS } from "./guide.ts";
+import { progressSender } from "./messages.ts";
+import { optionsFor, RESOURCES, readResource, SERVER_INFO } from "./offer.ts";
+import { foldersIn } from "./roots.ts";
 
-/** From a client, on either transport. */
-export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
+const ROOTS_TIMEOUT_MS = 3000;
 
-async function rootsOf(server: Server): Promise<string[]> {
-  if (!server.getClientCapabilities()?.roots) return [];
-  const { roots } = await server.listRoots(undefined, { timeout: 5000 });
-  return roots.map(({ uri }) => fileURLToPath(uri));
-}
-
-/** The MCP side of one client. `onClient` hears its name once it has initialised. */
-export function createMcpServer(toolbox: Toolbox, onClient: (name: string) => void): Server {
-  const server = new Server(
-    { name: "nikmcp", version: VERSION },
-    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
-  );
+/** The MCP side of one client's session. `onReady` hears when it has initialised. */
+export function createMcpServer(toolbox: Toolbox, name: string, onReady: () => void): Server {
+  const server = new Server(SERVER_INFO, optionsFor(name));
   const id = crypto.randomUUID();
-  const clientName = (): string => server.getClientVersion()?.name ?? "unknown client";
-  server.oninitialized = () => onClient(clientName());
 
+  let roots: string[] = [];
+  /** On HTTP, `callId` sends the question down that call's stream, since the client may hold no other open. */
+  async function askRoots(callId?: string | number): Promise<string[]> {
+    if (!server.getClientCapabilities()?.roots) return roots;
+    const options = { timeout: ROOTS_TIMEOUT_MS, ...(callId !== undefined && { relatedRequestId: callId }) };
+    try {
+      // The SDK's own schema refuses the whole answer for one root that is no file URL.
+      roots = foldersIn(await server.request({ method: "roots/list" }, ResultSchema, options));
+    } catch (error) {
+      logError(`asking ${name} for its roots`, error);
+    }
+    return roots;
+  }
+  server.setNotificationHandler(RootsListChangedNotificationSchema, () => void askRoots());
+  server.oninitialized = onReady;
+
+  let firstRoots: Promise<string[]> | undefined;
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list() }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
-    const progressToken = params._meta?.progressToken;
-    const progress = (seconds: number, message: string): void => {
-      if (progressToken === undefined) return;
-      // A client that has gone needs no progress.
-      sendNotification({
-        method: "notifications/progress",
-        params: { progressToken, progress: seconds, message },
-      }).catch(() => {});
-    };
-    const caller = { id, name: clientName(), signal, progress, roots: () => rootsOf(server) };
-    return toolbox.call(params.name, params.arguments ?? {}, caller);
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification, requestId }) => {
+    let asked = firstRoots ? undefined : askRoots(requestId);
+    firstRoots ??= asked;
+    return toolbox.call(params.name, params.arguments ?? {}, {
+      id,
+      name,
+      signal,
+      progress: progressSender(params._meta?.progressToken, sendNotification),
+      roots: async () => roots,
+      askRoots: () => (asked ??= askRoots(requestId)),
+    });
   });
 
-  const guide = { uri: GUIDE_URI, mimeType: "text/markdown" };
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({
-    resources: [{ ...guide, name: "guide", description: "Paths, values, scripts, undo and playtests in detail." }],
-  }));
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: RESOURCES }));
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
-  server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => {
-    if (params.uri === GUIDE_URI) return { contents: [{ ...guide, text: GUIDE }] };
-    throw new McpError(ErrorCode.InvalidParams, `Unknown resource ${params.uri}. The only one is ${GUIDE_URI}.`);
-  });
+  server.setRequestHandler(ReadResourceRequestSchema, ({ params }) =>
+    readResource(params.uri, (message) => new McpError(ErrorCode.InvalidParams, message)),
+  );
   return server;
 }

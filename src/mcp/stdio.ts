@@ -1,80 +1,14 @@
 // @ts-types="@modelcontextprotocol/sdk/shared/transport"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { logError } from "../log.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { createMcpServer, MAX_MESSAGE_BYTES } from "./server.ts";
+import { MessageLines } from "./lines.ts";
+import { clientNameIn, isSessionless } from "./messages.ts";
+import { createMcpServer } from "./server.ts";
 
-const NEWLINE = 10;
-
-/**
- * One message a line. The SDK's own transport copies its whole buffer for each chunk, answers nothing to a line
- * that it can't parse, and closes for good on one that is too long.
- */
-class LineTransport implements Transport {
-  onmessage?: (message: JSONRPCMessage) => void;
-  onclose?: () => void;
-  #chunks: Buffer[] = [];
-  #bytes = 0;
-
-  async start(): Promise<void> {
-    process.stdin.on("data", (data: Buffer) => {
-      let rest = data;
-      for (let end = rest.indexOf(NEWLINE); end !== -1; end = rest.indexOf(NEWLINE)) {
-        this.#collect(rest.subarray(0, end));
-        this.#endLine();
-        rest = rest.subarray(end + 1);
-      }
-      if (rest.length > 0) this.#collect(rest);
-    });
-  }
-
-  send(message: unknown): Promise<void> {
-    return new Promise((resolve) => process.stdout.write(`${JSON.stringify(message)}\n`, () => resolve()));
-  }
-
-  async close(): Promise<void> {
-    this.onclose?.();
-  }
-
-  #collect(chunk: Buffer): void {
-    this.#bytes += chunk.length;
-    this.#chunks.push(chunk);
-    // Of a line that is too long only the two ends are kept, since clients put the request's id at one of them.
-    if (this.#bytes > MAX_MESSAGE_BYTES) this.#chunks.splice(1, this.#chunks.length - 3);
-  }
-
-  #endLine(): void {
-    const line = Buffer.concat(this.#chunks).toString().trim();
-    const tooLong = this.#bytes > MAX_MESSAGE_BYTES;
-    this.#chunks = [];
-    this.#bytes = 0;
-    if (tooLong) this.#refuse(line, ErrorCode.InvalidRequest, "The message is over the limit of 64 MiB. Nothing ran.");
-    else if (line !== "") this.#deliver(line);
-  }
-
-  #deliver(line: string): void {
-    let json: unknown;
-    try {
-      json = JSON.parse(line);
-    } catch (error) {
-      this.#refuse("", ErrorCode.ParseError, `The message is not valid JSON: ${(error as Error).message}`);
-      return;
-    }
-    const message = JSONRPCMessageSchema.safeParse(json);
-    if (message.success) this.onmessage?.(message.data);
-    else this.#refuse(line, ErrorCode.InvalidRequest, "The message is not a JSON-RPC 2.0 message.");
-  }
-
-  #refuse(line: string, code: number, message: string): void {
-    const id =
-      /^\{[^{]*?"id":\s*(\d+|"[\w-]*")/.exec(line.slice(0, 200)) ??
-      /"id":\s*(\d+|"[\w-]*")[^}]*\}$/.exec(line.slice(-200));
-    const text = id?.[1];
-    const requestId = text?.startsWith('"') ? text.slice(1, -1) : text && Number(text);
-    void this.send({ jsonrpc: "2.0", id: requestId ?? null, error: { code, message } });
-  }
-}
+type Kind = "session" | "sessionless";
 
 /** Serves the client that started this process. Resolves when it goes. */
 export async function serveStdio(toolbox: Toolbox, onClient: (name: string) => void): Promise<void> {
@@ -82,9 +16,38 @@ export async function serveStdio(toolbox: Toolbox, onClient: (name: string) => v
     process.stdin.once("end", resolve).on("error", () => resolve());
     process.stdout.on("error", () => resolve());
   });
-  const server = createMcpServer(toolbox, onClient);
-  await server.connect(new LineTransport());
+
+  async function open(kind: Kind, name: string): Promise<Transport> {
+    const transport: Transport = {
+      start: async () => {},
+      send: (message) => lines.send(message),
+      close: async () => transport.onclose?.(),
+    };
+    if (kind === "session") {
+      await createMcpServer(toolbox, name, () => onClient(name)).connect(transport);
+    } else {
+      const { SessionlessClients } = await import("./sessionless.ts");
+      new SessionlessClients(toolbox).onStdio(name, transport as never);
+      onClient(name);
+    }
+    return transport;
+  }
+
+  const opened: Promise<Transport>[] = [];
+  let kind: Kind | undefined;
+  // A client may try the newer revision first, and then send `initialize` after all.
+  const lines = new MessageLines((message: JSONRPCMessage) => {
+    const initializes = "method" in message && message.method === "initialize";
+    const opening = initializes ? "session" : kind !== "session" && isSessionless(message) ? "sessionless" : kind;
+    if (opened.length === 0 || opening !== kind) opened.push(open(opening ?? "session", clientNameIn(message)));
+    kind = opening;
+    opened
+      .at(-1)
+      ?.then((transport) => transport.onmessage?.(message))
+      .catch((error: unknown) => logError("taking a client's message", error));
+  });
+  lines.start();
   await gone;
   // Cancels its calls, which could otherwise hold a window's lock against the other clients for minutes.
-  await server.close();
+  for (const transport of opened) await (await transport).close();
 }

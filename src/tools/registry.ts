@@ -23,7 +23,7 @@ import * as sync from "./families/sync.ts";
 import * as tree from "./families/tree.ts";
 import * as waiting from "./families/waiting.ts";
 import { parseInvocation } from "./input/arguments.ts";
-import { respell } from "./input/spellings.ts";
+import { isSpelling, respell } from "./input/spellings.ts";
 import type { Arguments, Invocation, Tool } from "./tool.ts";
 
 /** A family's file exports its tools and nothing else. */
@@ -40,6 +40,8 @@ export const FAMILIES: Record<string, Record<string, Tool>[]> = {
 export const TOOLS: Tool[] = Object.values(FAMILIES).flat().flatMap(Object.values);
 
 const byName = new Map(TOOLS.map((tool) => [tool.name, tool]));
+
+export const isToolName = (name: string): boolean => byName.has(name) || isSpelling(name);
 
 /** The tool that a call means, in any spelling, with its arguments checked. */
 export function invocationOf(spelledName: string, spelledArgs: Arguments): Invocation {

@@ -70,7 +70,7 @@ export interface Resources {
 
 /** Who is calling. */
 export interface Client {
-  /** Tells it from other clients of the same name, for as long as it stays attached. */
+  /** Tells it from other clients for as long as it stays attached. Sessionless ones of one name share it. */
   id: string;
   name: string;
   signal: AbortSignal;
@@ -78,8 +78,10 @@ export interface Client {
   patient?: boolean;
   /** Present if the client asked for progress notifications. */
   progress?: ((seconds: number, message: string) => void) | undefined;
-  /** The folders that the client has opened to tools, if it names any. */
+  /** The folders that the client last said it has opened to tools. It never waits or fails, and may know none yet. */
   roots?: (() => Promise<string[]>) | undefined;
+  /** Asks the client for them, which takes a round trip. `workspacePath` does. */
+  askRoots?: (() => Promise<string[]>) | undefined;
 }
 
 export interface Invocation {

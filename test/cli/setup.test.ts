@@ -135,3 +135,49 @@ test("ten processes that start at once get one token, which only its owner can r
   expect(readdirSync(box.path(".nikmcp"))).toEqual(["token"]);
   expect(statSync(box.path(".nikmcp/token")).mode & 0o777).toBe(0o600);
 });
+
+test("opencode gets one list for a command, in the file that it has, and keeps the user's own keys", async () => {
+  const box = user();
+  const file = ".config/opencode/opencode.jsonc";
+  const old = { type: "local", command: ["/gone", "serve", "--read-only"], environment: { A: "b" }, timeout: 9 };
+  box.write(file, `// mine\n${JSON.stringify({ mcp: { nikmcp: old } })}`);
+  const entry = () => parseJson(box.read(file)).mcp.nikmcp;
+  await box.run(["setup"]);
+  expect(entry()).toEqual({ ...old, command: [process.execPath, BIN, "serve", "--read-only"] });
+  expect((await box.run(["setup"])).out).toContain("opencode: nikmcp is already in");
+  await box.run(["setup", "--http", "--port", "4000"]);
+  const remote = { type: "remote", url: "http://127.0.0.1:4000/mcp", headers: expect.anything(), oauth: false };
+  expect(entry()).toEqual({ ...remote, timeout: 9 });
+  await box.run(["setup"]);
+  expect(entry()).toEqual({ type: "local", command: [process.execPath, ...launch().args], timeout: 9 });
+  expect(box.read(file)).toMatch(/^\/\/ mine/);
+});
+
+test("Claude Desktop's file ends up as strict JSON, or is left alone with the fault named", async () => {
+  const box = user();
+  const file = ".config/Claude/claude_desktop_config.json";
+  for (const servers of [{ other: {} }, { other: {}, nikmcp: launch() }]) {
+    box.write(file, `\uFEFF${JSON.stringify({ mcpServers: servers })}`);
+    await box.run(["setup", "claude-desktop"]);
+    expect(JSON.parse(box.read(file)).mcpServers).toEqual({ other: {}, nikmcp: launch() });
+  }
+  for (const [text, fault] of Object.entries({ "{\n// mine\n}": "this comment", '{"a": 1,\n}': "the comma" })) {
+    box.write(file, text);
+    const { code, out } = await box.run(["setup", "claude-desktop"]);
+    expect([code, box.read(file)]).toEqual([1, text]);
+    expect(out).toMatch(new RegExp(`line 2.*strict JSON. Delete ${fault}`));
+  }
+});
+
+test("each profile of VS Code is set up, and a variable is left for it to expand", async () => {
+  const box = user();
+  box.write(".config/Code/User/profiles/1a2b/mcp.json", '{ "servers": {} }');
+  box.write(".config/Code/User/profiles/-3c4d/settings.json", "{}");
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a client's variable
+  const workspace = ["--workspace", "${workspaceFolder}"];
+  await box.run(["setup", "vscode", ...workspace]);
+  for (const folder of ["", "profiles/1a2b/", "profiles/-3c4d/"]) {
+    const { args } = JSON.parse(box.read(`.config/Code/User/${folder}mcp.json`)).servers.nikmcp;
+    expect(args).toEqual(launch("--tools", "core", ...workspace).args);
+  }
+});

@@ -18,6 +18,10 @@ test.each([
   expect(found().path).toBe(box.path(usual));
   box.write(`${roblox}/GlobalSettings_13.xml`, settings(box.path("R&amp;D caf&#233;")));
   expect(found()).toEqual({ path: box.path("R&D café"), source: "Studio's settings" });
+  for (const relative of ["Plugins", "./test plugins", "C:Plugins"]) {
+    box.write(`${roblox}/GlobalSettings_13.xml`, settings(relative));
+    expect(found).toThrow(`is "${relative}". That is no full path`);
+  }
 });
 
 test("packaged Claude Desktop's own file is the one that counts on Windows", () => {

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { namesIn } from "../files.ts";
+import { refuseLenientJson } from "../jsonc.ts";
 import { localAppData, type Machine, settingsFolder } from "../machine.ts";
 import type { ConfigFormat, Entry } from "./format.ts";
 import { jsonFormat } from "./json-format.ts";
+import { opencodeFormat } from "./opencode-format.ts";
 import { tomlFormat } from "./toml-format.ts";
 
 export interface Client {
@@ -20,6 +22,8 @@ export interface Client {
   http?(url: string, headers: Record<string, string>): Entry;
   /** It limits the number of tools over all its servers. */
   capsTools?: true;
+  /** What else the user must know to see the server there. */
+  advice?: string;
 }
 
 function claudeDesktopFile(machine: Machine): string {
@@ -34,14 +38,35 @@ function claudeDesktopFile(machine: Machine): string {
   return [...packaged, usual].find((file) => existsSync(file)) ?? packaged[0] ?? usual;
 }
 
+/** Each profile has a list of servers of its own. */
+function vsCodeFiles(machine: Machine, edition: string): [string, ...string[]] {
+  const user = join(settingsFolder(machine), edition, "User");
+  const profiles = namesIn(join(user, "profiles")).filter((name) => !name.startsWith("."));
+  return [join(user, "mcp.json"), ...profiles.map((name) => join(user, "profiles", name, "mcp.json"))];
+}
+
+/** It keeps to ~/.config on every system. */
+function opencodeFile({ env, home }: Machine): string {
+  const file = join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode", "opencode.json");
+  return existsSync(`${file}c`) ? `${file}c` : file;
+}
+
 const mcpServers = jsonFormat("mcpServers");
+const TRUST = "It starts servers only in a folder that you have told it to trust.";
 const typedHttp = (url: string, headers: Record<string, string>): Entry => ({ type: "http", url, headers });
 
 export const CLIENTS: Client[] = [
   {
     id: "claude-desktop",
     title: "Claude Desktop",
-    format: mcpServers,
+    format: {
+      ...mcpServers,
+      readable(file, text) {
+        const plain = text.replace(/^\uFEFF/, "");
+        refuseLenientJson(file, plain, "Claude Desktop");
+        return plain;
+      },
+    },
     files: (machine) => [claudeDesktopFile(machine)],
   },
   {
@@ -52,6 +77,7 @@ export const CLIENTS: Client[] = [
     marker: ({ env, home }) => env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
     stdio: { type: "stdio" },
     http: typedHttp,
+    advice: TRUST,
   },
   {
     id: "cursor",
@@ -65,10 +91,7 @@ export const CLIENTS: Client[] = [
     id: "vscode",
     title: "VS Code",
     format: jsonFormat("servers"),
-    files: (machine) => [
-      join(settingsFolder(machine), "Code", "User", "mcp.json"),
-      join(settingsFolder(machine), "Code - Insiders", "User", "mcp.json"),
-    ],
+    files: (machine) => [...vsCodeFiles(machine, "Code"), ...vsCodeFiles(machine, "Code - Insiders")],
     stdio: { type: "stdio" },
     http: typedHttp,
     capsTools: true,
@@ -85,8 +108,17 @@ export const CLIENTS: Client[] = [
     id: "gemini",
     title: "Gemini CLI",
     format: mcpServers,
-    files: ({ home }) => [join(home, ".gemini", "settings.json")],
+    files: ({ env, home }) => [join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json")],
     http: (httpUrl, headers) => ({ httpUrl, headers }),
+    advice: TRUST,
+  },
+  {
+    id: "opencode",
+    title: "opencode",
+    format: opencodeFormat,
+    files: (machine) => [opencodeFile(machine)],
+    stdio: { type: "local" },
+    http: (url, headers) => ({ type: "remote", url, headers, oauth: false }),
   },
   {
     id: "windsurf",

@@ -10,6 +10,8 @@ export interface ConfigFormat {
   read(file: string, text: string): Entry | undefined;
   /** Without an entry, removes ours. Everything else in the text stays as it is. */
   write(file: string, text: string, entry: Entry | undefined): string;
+  /** For a client that reads less than we do: the text as it needs it. Throws if that would lose something. */
+  readable?(file: string, text: string): string;
 }
 
 export const isTable = (value: unknown): value is Entry =>

@@ -9,7 +9,7 @@ export type Connection =
   | { url: string; token: string };
 
 const STDIO_KEYS = ["command", "args", "env", "cwd", "env_vars"];
-const HTTP_KEYS = ["type", "url", "httpUrl", "serverUrl", "headers", "http_headers"];
+const HTTP_KEYS = ["type", "url", "httpUrl", "serverUrl", "headers", "http_headers", "oauth"];
 
 const without = (entry: Entry, keys: string[]): Entry =>
   Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
@@ -55,10 +55,11 @@ export function register(client: Client, file: string, connection: Connection | 
   const text = readText(file);
   const old = client.format.read(file, text ?? "");
   const entry = connection && entryFor(client, connection, old);
-  if (isSameData(entry, old)) return { outcome: old ? "unchanged" : "absent" };
+  const readable = connection && text ? (client.format.readable?.(file, text) ?? text) : text;
+  if (isSameData(entry, old) && readable === text) return { outcome: old ? "unchanged" : "absent" };
 
   refuseReadOnly(file);
-  const edited = client.format.write(file, text ?? "", entry);
+  const edited = client.format.write(file, readable ?? "", entry);
   const backup = `${file}.nikmcp-backup`;
   // These files hold keys and tokens.
   if (text !== undefined) writeText(backup, text, 0o600);

@@ -88,7 +88,8 @@ export const moveInstance = defineTool({
     cframe: anyValue.optional().describe("{position, orientation in degrees}"),
     position: triple.optional(),
   },
-  changes({ path, cframe, position }) {
+  changes({ path, cframe: given, position }) {
+    const cframe = given === "" ? undefined : given;
     if ((cframe === undefined) === (position === undefined)) throw new ToolError("Give either cframe or position.");
     return [{ op: "pivot", path, to: readValue(cframe ?? position), keepRotation: position !== undefined }];
   },

@@ -7,6 +7,10 @@ import type { Arguments, Invocation, Tool } from "../tool.ts";
 import { count } from "./fields.ts";
 import { commonFields, type JsonSchema, objectSchema } from "./schema.ts";
 
+/** Some models fill in every argument. Where any value goes, "" is one; and a switch has no harmless default. */
+const isPlaceholder = (value: unknown, { type }: JsonSchema): boolean =>
+  value === null || (value === "" && type !== undefined && type !== "boolean");
+
 function decodeObject(given: Arguments, { properties = {}, required = [] }: JsonSchema, where: string): Arguments {
   const decoded: Arguments = {};
   for (const [name, value] of Object.entries(given)) {
@@ -16,7 +20,7 @@ function decodeObject(given: Arguments, { properties = {}, required = [] }: Json
       const hint = spellingHint(name, valid);
       throw new ToolError(`Unknown argument "${where}${name}".${hint} Valid: ${valid.join(", ") || "none"}.`);
     }
-    if (value === undefined || (value === null && !required.includes(name))) continue;
+    if (value === undefined || (!required.includes(name) && isPlaceholder(value, schema))) continue;
     decoded[name] = decode(value, schema, where + name);
   }
   return decoded;
@@ -42,21 +46,54 @@ function explain(issue: z.core.$ZodIssue): string {
   return `Argument "${name}": ${issue.message}.`;
 }
 
+/** The placeholder for an optional number is 0. If that is what the issue is about, leaves the number out. */
+function dropZero({ input, path }: z.core.$ZodIssue, args: Arguments, listed: JsonSchema): boolean {
+  if (input !== 0) return false;
+  let [holder, schema]: [Arguments, JsonSchema | undefined] = [args, listed];
+  for (const key of path.slice(0, -1).map(String)) {
+    [holder, schema] = [holder[key] as Arguments, schema?.items ?? schema?.properties?.[key]];
+  }
+  const name = String(path.at(-1));
+  const isNumber = ["number", "integer"].includes(schema?.properties?.[name]?.type ?? "");
+  return isNumber && !schema?.required?.includes(name) && delete holder[name];
+}
+
 export type Parser<Parsed> = (given: Arguments) => Parsed;
 
 export function parserFor<Shape extends z.ZodRawShape>(shape: Shape): Parser<z.output<z.ZodObject<Shape>>> {
   const listed = objectSchema(shape);
   const validator = z.object(shape);
   return (given) => {
-    const parsed = validator.safeParse(decodeObject(given, listed, ""), { reportInput: true });
-    if (!parsed.success) throw new ToolError(parsed.error.issues.slice(0, 5).map(explain).join(" "));
-    return parsed.data;
+    const decoded = decodeObject(given, listed, "");
+    const first = validator.safeParse(decoded, { reportInput: true });
+    if (first.success) return first.data;
+    const zeros = first.error.issues.filter((issue) => dropZero(issue, decoded, listed));
+    const issues = first.error.issues.filter((issue) => !zeros.includes(issue));
+    const parsed = issues.length === 0 ? validator.safeParse(decoded, { reportInput: true }) : undefined;
+    if (parsed?.success) return parsed.data;
+    throw new ToolError((parsed?.error.issues ?? issues).slice(0, 5).map(explain).join(" "));
   };
 }
 
 const parsers = new Map<Tool, Parser<Arguments>>();
 
-export function parseInvocation(tool: Tool, given: Arguments): Invocation {
+/** The arguments that say where a call works. A destructive call that has none of them reaches everything. */
+const PLACES = ["root", "path", "paths", "position"];
+
+/** An empty argument may be a variable that came out empty, so it never stands for "everywhere". */
+function refuseWidening({ kind, input }: Tool, given: Arguments, args: Arguments): void {
+  const places = PLACES.filter((name) => name in input);
+  if (kind !== "destructive" || places.length === 0 || places.some((name) => given[name])) return;
+  const empty = Object.keys(input).find((name) => given[name] === "" && args[name] !== "");
+  if (empty === undefined) return;
+  throw new ToolError(
+    `Argument "${empty}" is empty, and with no ${places.join(" or ")} this call reaches everything. Say where, or ` +
+      "leave the empty arguments out if you mean everything.",
+  );
+}
+
+/** Gemini CLI adds `wait_for_previous` to every tool for its own use, and passes it on. */
+export function parseInvocation(tool: Tool, { wait_for_previous: _, ...given }: Arguments): Invocation {
   const parse =
     parsers.get(tool) ??
     parserFor({
@@ -67,6 +104,7 @@ export function parseInvocation(tool: Tool, given: Arguments): Invocation {
     });
   parsers.set(tool, parse);
   const { studio, context = "auto", ...args }: Arguments = parse(given);
+  refuseWidening(tool, given, args);
   const choice = String(context).toLowerCase();
   if (!/^(auto|edit|server|client(-[1-8])?)$/.test(choice)) {
     throw new ToolError(`Unknown context "${context}". Valid: auto, edit, server, client, client-1 to client-8.`);

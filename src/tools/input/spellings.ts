@@ -272,6 +272,8 @@ const INSTEAD: Record<string, string> = {
   generate_build: "run_luau, or batch",
 };
 
+export const isSpelling = (name: string): boolean => Object.hasOwn(SPELLINGS, name);
+
 export function respell(
   spelled: string,
   given: Arguments,
