@@ -1,5 +1,6 @@
 import type { Blueprint } from "../../plugin/src/protocol/index.d.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
+import { PLACE_CHECKS } from "./place-checks.ts";
 
 const LARGE_BYTES = 3_000_000;
 
@@ -178,4 +179,11 @@ const MESSAGES: EngineCheck[] = [
 ];
 
 /** What `doctor --studio` runs, in this order. */
-export const ENGINE_CHECKS: EngineCheck[] = [...UNDO, ...SCRIPTS, ...REFLECTION, ...JSON_QUIRKS, ...MESSAGES];
+export const ENGINE_CHECKS: EngineCheck[] = [
+  ...UNDO,
+  ...SCRIPTS,
+  ...REFLECTION,
+  ...PLACE_CHECKS,
+  ...JSON_QUIRKS,
+  ...MESSAGES,
+];

@@ -26,6 +26,8 @@ A path is \`Workspace.Map.Door\`, with or without \`game.\`. Services also go by
 
 A path that fits several siblings is refused, and the error lists each with a handle: \`Workspace.Door@k12\`. A handle belongs to one instance in one context, until the plugin reloads. A stale one is an error, never another instance.
 
+Studio keeps about 120 services, nearly all for itself. Trees, searches and script reads from \`game\` cover the 20 that places are made in, and any other that holds a script, an instance, a tag or an attribute of the user's. The rest are reachable by path, such as \`PhysicsService\`, except those with Studio's own interface and scripts, such as CoreGui.
+
 ## Values
 
 A value is converted by the property's real type, so \`[1,2,3]\` is a Vector3 for \`Part.Size\`, and \`"123"\` stays text for \`TextLabel.Text\`. Every printed value can be written back and gives the same value, except one tagged \`opaque\`, such as a function.
@@ -35,6 +37,19 @@ A value is converted by the property's real type, so \`[1,2,3]\` is a Vector3 fo
 ${valueRows.join("\n")}
 
 Vectors and their kin also take objects (\`{"x":1,"y":2,"z":3}\`) and the Properties panel's text (\`"{0.5, 10}, {0, 4}"\`). A number inside them may be \`"inf"\`, \`"-inf"\` or \`"nan"\`. A colour of whole numbers up to 255 with one above 1 is read as 0-255, and the result says so.
+
+Every property that holds an asset, such as \`SoundId\` or \`Image\`, takes a bare id or the address of the asset's store page.
+
+Scripts can't assign the following, but the tools set them, with undo:
+
+| Property | Notes |
+|---|---|
+| A model's \`Scale\` | About its pivot. A new model is scaled with its \`children\` in it. |
+| \`Origin\`, \`Pivot Offset\` | The first moves a part or model by its pivot, and the second moves only the pivot. |
+| A MeshPart's \`MeshId\` or \`MeshContent\` | Downloads the mesh. Texture and size stay; a new part without a \`Size\` gets the mesh's. |
+| MaterialService's \`GrassName\` and the like | The MaterialVariant that overrides that material. |
+
+Roblox closes some other properties to plugins, such as \`Workspace.StreamingMinRadius\`. The error says so, and names the Properties panel or the method to call.
 
 Attributes and what Luau returns have no declared type, so they are tagged: \`{"Vector3":[1,2,3]}\`, \`{"Enum":"Enum.Material.Neon"}\`, \`{"Instance":"Workspace.Door"}\`. A tagged value is accepted anywhere and is never reinterpreted; so is \`{"__t":"Vector3","x":1,"y":2,"z":3}\`. An untagged list given to an existing attribute takes that attribute's type. A returned table whose keys aren't all text prints as \`{"table":[[key,value],…]}\`.
 

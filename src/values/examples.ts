@@ -23,7 +23,7 @@ export const EXAMPLES: Record<string, string | undefined> = {
   ColorSequence: '[[time,"#rrggbb"],…] with times from 0 to 1, or one colour',
   DateTime: '"2026-01-31T12:00:00.000Z"',
   Font: '{"family":"rbxasset://fonts/families/Roboto.json","weight":"Bold","style":"Normal"}',
-  Content: '"rbxassetid://123", or "" for none',
+  Content: '123, "rbxassetid://123", or "" for none',
   Faces: '["Top","Front"]',
   Axes: '["X","Z"]',
 };

@@ -11,7 +11,7 @@ export interface IndirectProperty {
   get: () => unknown;
   /** Prepares the change, which may yield, and leaves the place as it is. `value` has the type that `get` gives. */
   change: (value: unknown) => Entry;
-  /** What a new instance has. Nothing for a view of other properties, which no listing shows. */
+  /** What a new instance has, unless that is "". */
   initial?: unknown;
   /** It acts on the instance's descendants, so a new instance gets those first. */
   needsDescendants?: true;
@@ -70,7 +70,7 @@ export function indirectProperty(instance: Instance, name: string): IndirectProp
       return isMovable(instance) && !instance.IsA("Camera") ? pivotOffset(instance) : undefined;
     case "MeshId":
       if (!instance.IsA("MeshPart")) return undefined;
-      return { get: () => instance.MeshId, change: (uri) => meshChange(instance, uri as string), initial: "" };
+      return { get: () => instance.MeshId, change: (uri) => meshChange(instance, uri as string) };
     case "MeshContent":
       if (!instance.IsA("MeshPart")) return undefined;
       return { get: () => instance.MeshContent, change: (mesh) => meshChange(instance, (mesh as Content).Uri ?? "") };
@@ -79,13 +79,14 @@ export function indirectProperty(instance: Instance, name: string): IndirectProp
   }
 }
 
-/** Those that a listing shows: the ones that differ from a new instance's or, with `all`, each that has a value of its own. */
+/** Those that differ from a new instance's or, with `all`, each that is more than a view of another property. */
 export function listedIndirectProperties(instance: Instance, all: boolean): string[] {
   const names = instance.IsA("MaterialService")
     ? Enum.Material.GetEnumItems().map((item) => `${item.Name}Name`)
     : ["Scale", "MeshId"];
   return names.filter((name) => {
     const property = indirectProperty(instance, name);
-    return property !== undefined && (all || property.get() !== property.initial);
+    // The reference doesn't say whether a material without an override gives its own name or none.
+    return property !== undefined && (all || (property.get() !== property.initial && property.get() !== ""));
   });
 }

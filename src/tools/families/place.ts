@@ -25,7 +25,8 @@ export const getPlaceInfo = defineTool({
 
 export const getServices = defineTool({
   name: "get_services",
-  description: "The loaded services, with their numbers of children.",
+  description:
+    "The services that hold the user's work, with their numbers of children. Any other is reachable by class name.",
   kind: "read",
   paged: true,
   input: {},
