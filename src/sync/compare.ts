@@ -1,5 +1,4 @@
-import { readFileName } from "./names.ts";
-import type { Pair } from "./pairing.ts";
+import type { Pair } from "./pair.ts";
 
 /** How a script's two sides stand, against what they were when they last agreed. */
 export type Verdict =
@@ -12,6 +11,9 @@ export type Verdict =
 const conflict = (why: string): Verdict => ({ state: "conflict", why });
 const skipped = (why: string): Verdict => ({ state: "skipped", why });
 
+const doubt = ({ script }: Pair): Verdict =>
+  conflict(`Other scripts have the same path, so it may not be ${script?.path}, which force would change.`);
+
 export function judge(pair: Pair, wholePlace: boolean): Verdict {
   const { script, file, base, obstacle } = pair;
   if (obstacle) return skipped(obstacle);
@@ -23,17 +25,18 @@ export function judge(pair: Pair, wholePlace: boolean): Verdict {
   if (!script && !file) return { state: "gone" };
   if (!file) {
     if (!base) return { state: "changedInStudio" };
-    return inStudio ? conflict("It was changed in Studio, and its file was deleted.") : { state: "deletedOnDisk" };
+    if (inStudio) return conflict("It was changed in Studio, and its file was deleted.");
+    return pair.unsure ? doubt(pair) : { state: "deletedOnDisk" };
   }
   if (!script) {
     if (base) return onDisk ? conflict("It was changed on disk, and deleted in Studio.") : { state: "deletedInStudio" };
-    return pair.hasTwin
+    return pair.hasNamesake
       ? skipped("A new script needs a name of its own. Rename the file.")
       : { state: "changedOnDisk" };
   }
 
   // If it is the script in Studio whose class is new, an export renames the file.
-  const renamed = !base || readFileName(base.file)?.className !== file.className;
+  const renamed = !base || base.className !== file.className;
   if (script.className !== file.className && renamed) {
     return skipped(`It is a ${script.className} in Studio, and a script's class can't change. Rename the file.`);
   }
@@ -41,9 +44,11 @@ export function judge(pair: Pair, wholePlace: boolean): Verdict {
   if (!base) return conflict("The two sides differ, and have never been synced.");
   if (inStudio && onDisk) return conflict("It was changed on both sides.");
   if (base.replaced?.includes(script.print)) {
-    return conflict("Studio has a text from before an import: that was undone, or the place was not saved.");
+    return conflict("Studio is back at an earlier text: a change was undone, or the place was not saved.");
   }
-  if (onDisk && pair.unsure)
-    return conflict(`Other scripts have the same path, so it may not be ${script.path}, which force would change.`);
+  if (base.overwritten?.includes(file.print)) {
+    return conflict("The file is back at a text from before an export, so only Studio has what was exported.");
+  }
+  if (onDisk && pair.unsure) return doubt(pair);
   return { state: inStudio ? "changedInStudio" : "changedOnDisk" };
 }

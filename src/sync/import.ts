@@ -3,9 +3,9 @@ import { ToolError } from "../errors.ts";
 import { applyChanges } from "../place/changes.ts";
 import type { Caller } from "../studio/caller.ts";
 import { pathBelow } from "../text/path.ts";
+import type { Backup } from "./backup.ts";
+import { agreed } from "./base.ts";
 import type { Item, Survey } from "./survey.ts";
-
-const REPLACED_KEPT = 20;
 
 function refuse(problems: string[], advice: string): void {
   if (problems.length > 0) throw new ToolError(`Nothing was imported. ${advice}\n${problems.join("\n")}`);
@@ -29,15 +29,27 @@ function changesFor({ script, file, names }: Item, root: string, folders: Set<st
   ];
 }
 
-async function checkForced(caller: Caller, { script, file, hasTwin, label }: Item): Promise<string[]> {
-  if (!script) return hasTwin ? [`${label}: A new script needs a name of its own. Rename the file.`] : [];
-  if (file) return [];
-  const { childCounts } = await caller.ask("walk", { root: script.path, maxDepth: 0 });
-  return childCounts[0] ? [`${label}: Deleting ${script.path} would delete its children. Use delete_instance.`] : [];
+/** What force asks for and can't be done. */
+async function impossible(caller: Caller, forced: Item[]): Promise<string[]> {
+  const doomed = forced.flatMap(({ script, file, label }) => (script && !file ? [{ label, path: script.path }] : []));
+  const paths = doomed.map(({ path }) => path);
+  const records = paths.length > 0 ? await caller.ask("read", { paths, properties: [] }) : [];
+  return [
+    ...forced
+      .filter(({ hasNamesake }) => hasNamesake)
+      .map(({ label }) => `${label}: A new script needs a name of its own. Rename the file.`),
+    ...doomed
+      .filter((_, index) => records[index]?.children)
+      .map(({ label, path }) => `${label}: Deleting ${path} would delete its children. Use delete_instance.`),
+  ];
 }
 
 /** Applies what changed on disk as one undo step, or none of it. */
-export async function importScripts(caller: Caller, { root, items }: Survey): Promise<Record<string, unknown[]>> {
+export async function importScripts(
+  caller: Caller,
+  { root, items }: Survey,
+  backup: Backup,
+): Promise<Record<string, unknown[]>> {
   const stopping = items.filter(
     ({ verdict: { state }, forced }) => state === "unreadable" || (state === "conflict" && !forced),
   );
@@ -45,8 +57,13 @@ export async function importScripts(caller: Caller, { root, items }: Survey): Pr
     stopping.map(({ label, verdict }) => `${label}: ${verdict.why}`),
     "To settle a conflict, name its file in force: an import then keeps the file's side, an export Studio's.",
   );
-  const forced = await Promise.all(items.filter((item) => item.forced).map((item) => checkForced(caller, item)));
-  refuse(forced.flat(), "Some of what force asks for can't be done.");
+  refuse(
+    await impossible(
+      caller,
+      items.filter(({ forced }) => forced),
+    ),
+    "Some of what force asks for can't be done.",
+  );
 
   // Parents first, so that a new script with children is not made a Folder.
   const due = items
@@ -56,6 +73,10 @@ export async function importScripts(caller: Caller, { root, items }: Survey): Pr
   const steps = due.flatMap((item) => changesFor(item, root, folders).map((change) => ({ item, change })));
   if (steps.length === 0) return { imported: [] };
   const lines = due.map(({ script, file, label }) => `${file ? (script ? "change" : "create") : "delete"} ${label}`);
+  for (const { script, label, forced } of due) {
+    const raw = script?.raw;
+    if (typeof raw === "string") await backup.keep(label, raw, forced === true);
+  }
   const applied = await applyChanges(
     caller,
     steps.map(({ change }) => change),
@@ -64,12 +85,12 @@ export async function importScripts(caller: Caller, { root, items }: Survey): Pr
 
   for (const [index, { item, change }] of steps.entries()) {
     if (change.op !== "source") continue;
-    const { script, file, base, label } = item;
-    const replaced = [...(base?.replaced ?? []), ...(script ? [script.print] : [])]
-      .filter((print) => print !== file?.print)
-      .slice(-REPLACED_KEPT);
+    const { file, label } = item;
     const path = applied[index]?.paths[0] ?? change.path;
-    item.base = file?.print === undefined ? undefined : { file: label, print: file.print, path, replaced };
+    item.base =
+      file?.print === undefined
+        ? undefined
+        : agreed(item, { file: label, print: file.print, path, className: file.className });
     item.verdict = { state: "done" };
   }
   return {

@@ -13,8 +13,8 @@ export class Layout {
   }
 
   /** With `init`, the script is a folder that holds its text and its children, as in Rojo. */
-  claim({ names, twin }: Address, className: string, init: boolean): string {
-    const ending = endingFor(className, twin);
+  claim({ names, ordinal }: Address, className: string, init: boolean): string {
+    const ending = endingFor(className, ordinal);
     if (init) return `${this.#folder(names)}init${ending}`;
     return this.#free(this.#folder(names.slice(0, -1)), names.at(-1) ?? "", ending);
   }

@@ -3,13 +3,13 @@
 const SUFFIXES: Record<string, string> = { Script: ".server", LocalScript: ".client", ModuleScript: "" };
 const MAX_FILE_NAME_BYTES = 255;
 
-/** Where a script stands: its names from the root down, and which of its twins it is, counted from 1. */
+/** Where a script stands: its names from the root down, and which of the scripts with that path it is, counted from 1. */
 export interface Address {
   names: string[];
-  twin: number;
+  ordinal: number;
 }
 
-export const keyOf = ({ names, twin }: Address): string => JSON.stringify([...names, twin]);
+export const keyOf = ({ names, ordinal }: Address): string => JSON.stringify([...names, ordinal]);
 
 const percent = (text: string): string => Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
 
@@ -46,16 +46,16 @@ export const fitsFileName = (name: string): boolean =>
 
 export const hasFileForm = (className: string): boolean => Object.hasOwn(SUFFIXES, className);
 
-export const endingFor = (className: string, twin: number): string =>
-  `${twin > 1 ? `~${twin}` : ""}${SUFFIXES[className]}.luau`;
+export const endingFor = (className: string, ordinal: number): string =>
+  `${ordinal > 1 ? `~${ordinal}` : ""}${SUFFIXES[className]}.luau`;
 
 /** The script that a file stands for, if it is a script's file. `file` is relative, with forward slashes. */
 export function readFileName(file: string): (Address & { className: string; init: boolean }) | undefined {
   const folders = file.split("/");
   const parts = /^(.+?)(?:~([1-9]\d{0,5}))?(\.server|\.client)?\.luau?$/is.exec(folders.pop() ?? "");
   if (!parts) return undefined;
-  const [, stem = "", twin = "1", suffix = ""] = parts;
+  const [, stem = "", ordinal = "1", suffix = ""] = parts;
   const init = stem === "init";
   const className = Object.keys(SUFFIXES).find((name) => SUFFIXES[name] === suffix.toLowerCase()) ?? "ModuleScript";
-  return { names: (init ? folders : [...folders, stem]).map(decodeName), twin: Number(twin), className, init };
+  return { names: (init ? folders : [...folders, stem]).map(decodeName), ordinal: Number(ordinal), className, init };
 }

@@ -3,62 +3,12 @@
 import type { Script } from "../place/scripts.ts";
 import { sortedByPath } from "../text/order.ts";
 import { namesIn } from "../text/path.ts";
-import { type Disk, fingerprint, type ScriptFile } from "./disk.ts";
+import { type Disk, fingerprint } from "./disk.ts";
+import { grouped } from "./grouped.ts";
 import { type Address, decodeName, fitsFileName, hasFileForm, keyOf, readFileName } from "./names.ts";
+import { matchNamesakes } from "./namesakes.ts";
+import type { Pair } from "./pair.ts";
 import type { Base } from "./state.ts";
-
-export type StudioScript = Script & { print: string };
-
-/** One script, on whichever sides have it. */
-export interface Pair extends Address {
-  script?: StudioScript;
-  file?: ScriptFile;
-  base?: Base;
-  /** Another script has the same names. */
-  hasTwin?: boolean;
-  /** The script could as well be one of its twins. */
-  unsure?: boolean;
-  /** Why it can't be synced. */
-  obstacle?: string;
-}
-
-function grouped<Item>(items: Iterable<Item>, keyFor: (item: Item) => string | undefined): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyFor(item);
-    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
-/** Twins have no lasting identity. They are known by their handles while those last, and after that by their texts. */
-function matchTwins(scripts: StudioScript[], pairs: Pair[]): StudioScript[] {
-  const left = new Set(scripts);
-  const match = (ofScript: (script: StudioScript) => string, ofPair: (pair: Pair) => string | undefined): void => {
-    const open = grouped(pairs, (pair) => (pair.script ? undefined : ofPair(pair)));
-    for (const [key, alike] of grouped(left, ofScript)) {
-      const candidates = open.get(key) ?? [];
-      for (const [index, pair] of candidates.entries()) {
-        pair.script = alike[index];
-        pair.unsure = candidates.length > 1 || alike.length > 1;
-        if (pair.script) left.delete(pair.script);
-      }
-    }
-  };
-  const printOf = (script: StudioScript): string => script.print;
-  match(
-    ({ path }) => path,
-    ({ base }) => base?.path,
-  );
-  match(printOf, ({ base }) => base?.print);
-  match(printOf, ({ file }) => file?.print);
-  const [only, another] = pairs.filter((pair) => !pair.script);
-  if (only && !another && left.size === 1) {
-    [only.script] = left;
-    return [];
-  }
-  return [...left];
-}
 
 function obstacleFor({ names, script }: Pair, linked: Set<string>): string | undefined {
   if (
@@ -76,8 +26,8 @@ function obstacleFor({ names, script }: Pair, linked: Set<string>): string | und
 
 export function pairUp(root: string, scripts: Script[], disk: Disk, bases: Base[]): Pair[] {
   const pairs = new Map<string, Pair>();
-  const pairAt = ({ names, twin }: Address): Pair => {
-    const pair = pairs.get(keyOf({ names, twin })) ?? { names, twin };
+  const pairAt = ({ names, ordinal }: Address): Pair => {
+    const pair = pairs.get(keyOf({ names, ordinal })) ?? { names, ordinal };
     pairs.set(keyOf(pair), pair);
     return pair;
   };
@@ -94,12 +44,15 @@ export function pairUp(root: string, scripts: Script[], disk: Disk, bases: Base[
   const depth = namesIn(root).length;
   const known = grouped(pairs.values(), ({ names }) => JSON.stringify(names));
   const printed = sortedByPath(scripts).map((script) => ({ ...script, print: fingerprint(script.text) }));
-  for (const [key, twins] of grouped(printed, ({ path }) => JSON.stringify(namesIn(path).slice(depth)))) {
+  for (const [key, namesakes] of grouped(printed, ({ path }) => JSON.stringify(namesIn(path).slice(depth)))) {
     const slots = known.get(key) ?? [];
-    let twin = slots.reduce((last, slot) => Math.max(last, slot.twin), 0);
-    for (const script of matchTwins(twins, slots)) pairAt({ names: JSON.parse(key), twin: ++twin }).script = script;
-    for (const slot of slots) slot.hasTwin = !slot.script || twins.length > 1;
+    let ordinal = slots.reduce((last, slot) => Math.max(last, slot.ordinal), 0);
+    for (const script of matchNamesakes(namesakes, slots))
+      pairAt({ names: JSON.parse(key), ordinal: ++ordinal }).script = script;
+    for (const slot of slots) slot.hasNamesake = !slot.script;
   }
+  // Nothing says which of the instances with its parent's path a second script would go into.
+  for (const pair of pairs.values()) pair.hasNamesake ||= pair.ordinal > 1 && !pair.script;
 
   const linked = new Set(
     disk.links.map((link) => JSON.stringify(readFileName(link)?.names ?? link.split("/").map(decodeName))),

@@ -1,26 +1,41 @@
-import { lstat, mkdir, readFile } from "node:fs/promises";
+import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { unwrapJson } from "../text/json.ts";
+import { readFileName } from "./names.ts";
 
 export const STATE_FILE = ".nikmcp-sync.json";
-const VERSION = 1;
+const VERSION = 2;
 
 /** A script as it was when both sides last agreed. */
 const base = z.object({
   file: z.string(),
   /** The text's fingerprint. */
   print: z.string(),
-  /** Its handles tell twins apart, until the plugin reloads. */
+  /** Its handles tell scripts with the same path apart, until the plugin reloads. */
   path: z.string(),
-  /** Fingerprints of the texts that imports have replaced in Studio since the last export. */
+  className: z.string(),
+  /** Fingerprints of the texts that Studio had before. */
   replaced: z.array(z.string()).optional(),
+  /** Fingerprints of the texts that exports have overwritten in the file. */
+  overwritten: z.array(z.string()).optional(),
+  /** It is not known which of the scripts with its path it is. */
+  unsure: z.boolean().optional(),
 });
 export type Base = z.output<typeof base>;
 
 const stored = z.object({ root: z.string(), placeId: z.number(), scripts: z.array(base) });
 export type State = z.output<typeof stored>;
+
+/** The first format left a script's class to its file's name. */
+const firstFormat = stored.extend({
+  scripts: z.array(
+    base
+      .omit({ className: true })
+      .transform((script): Base => ({ ...script, className: readFileName(script.file)?.className ?? "" })),
+  ),
+});
 
 export async function loadState(directory: string): Promise<State | undefined> {
   const path = join(directory, STATE_FILE);
@@ -33,12 +48,14 @@ export async function loadState(directory: string): Promise<State | undefined> {
   if (version !== undefined && version > VERSION) {
     throw new Error(`${path} has format ${version}, from a newer nikmcp. Update this one.`);
   }
-  const state = stored.safeParse(json);
-  if (version !== VERSION || !state.success) throw new Error(`${path} is damaged. ${restart}`);
+  const state = (version === 1 ? firstFormat : stored).safeParse(json);
+  if (!version || !state.success) throw new Error(`${path} is damaged. ${restart}`);
   return state.data;
 }
 
-export async function saveState(directory: string, state: State): Promise<void> {
-  await mkdir(directory, { recursive: true });
-  await writeFileAtomic(join(directory, STATE_FILE), `${JSON.stringify({ version: VERSION, ...state }, null, 1)}\n`);
+/** A state that says the same as the one that was loaded leaves the file alone. */
+export async function saveState(directory: string, state: State, loaded: State | undefined): Promise<void> {
+  const spell = (one: State): string => `${JSON.stringify({ version: VERSION, ...stored.parse(one) }, null, 1)}\n`;
+  const text = spell(state);
+  if (!loaded || text !== spell(loaded)) await writeFileAtomic(join(directory, STATE_FILE), text);
 }

@@ -7,8 +7,9 @@ import { didYouMean } from "../text/suggest.ts";
 import { judge, type Verdict } from "./compare.ts";
 import { scan } from "./disk.ts";
 import { Layout } from "./layout.ts";
-import { type Pair, pairUp } from "./pairing.ts";
-import { loadState, STATE_FILE } from "./state.ts";
+import type { Pair } from "./pair.ts";
+import { pairUp } from "./pairing.ts";
+import { loadState, STATE_FILE, type State } from "./state.ts";
 
 export interface Item extends Pair {
   verdict: Verdict;
@@ -24,18 +25,28 @@ export interface Survey {
   directory: string;
   root: string;
   placeId: number;
+  /** As it was loaded. */
+  state: State | undefined;
   items: Item[];
   links: string[];
 }
 
 function toItem(pair: Pair, verdict: Verdict, layout: Layout, parents: Set<string>): Item {
-  const { script, file, base, names, twin } = pair;
+  const { script, file, base, names, ordinal } = pair;
   const label = file?.file ?? base?.file;
   if (!script || verdict.state === "skipped") return { ...pair, verdict, label: label ?? script?.path ?? "" };
-  const init = names.length === 0 || (twin === 1 && parents.has(JSON.stringify(names))) || file?.init === true;
+  const init = names.length === 0 || (ordinal === 1 && parents.has(JSON.stringify(names))) || file?.init === true;
   if (file?.init === init && file.className === script.className) return { ...pair, verdict, label: file.file };
   const home = layout.claim(pair, script.className, init);
   return { ...pair, verdict, label: file?.file ?? home, ...(file && { moveTo: home }) };
+}
+
+/** A handle in the stored root counts for as long as it finds something. */
+async function isSameRoot(caller: Caller, stored: string, root: string): Promise<boolean> {
+  if (stored === root) return true;
+  if (JSON.stringify(namesIn(stored)) !== JSON.stringify(namesIn(root))) return false;
+  const [record] = await caller.ask("read", { paths: [stored], properties: [], tolerant: true });
+  return record?.problem !== undefined || record?.path === root;
 }
 
 export async function takeSurvey(caller: Caller, directory: string, givenRoot: string | undefined): Promise<Survey> {
@@ -48,7 +59,7 @@ export async function takeSurvey(caller: Caller, directory: string, givenRoot: s
   }
   const { segments } = await caller.ask("walk", { root: givenRoot ?? state?.root ?? "game", maxDepth: 0 });
   const [root = "game"] = segments;
-  if (state && JSON.stringify(namesIn(state.root)) !== JSON.stringify(namesIn(root))) {
+  if (state && !(await isSameRoot(caller, state.root, root))) {
     throw new ToolError(`${directory} is synced with ${state.root}, not ${root}. ${elsewhere}`);
   }
 
@@ -62,7 +73,7 @@ export async function takeSurvey(caller: Caller, directory: string, givenRoot: s
     .map((pair) => toItem(pair, judge(pair, root === "game"), layout, parents))
     .filter(({ verdict }) => verdict.state !== "gone")
     .sort((a, b) => compare(a.label, b.label));
-  return { directory, root, placeId: placeId || (state?.placeId ?? 0), items, links: disk.links };
+  return { directory, root, placeId: placeId || (state?.placeId ?? 0), state, items, links: disk.links };
 }
 
 export function markForced({ items }: Survey, files: string[]): void {

@@ -1,7 +1,10 @@
 // Scripts as files: comparing the place's with a directory's, and carrying changes either way.
 
+import { mkdir, stat } from "node:fs/promises";
 import { ToolError } from "../errors.ts";
 import type { Caller } from "../studio/caller.ts";
+import { Backup } from "./backup.ts";
+import { agreed, stillOpen } from "./base.ts";
 import { exportScripts } from "./export.ts";
 import { importScripts } from "./import.ts";
 import { whileLocked } from "./lock.ts";
@@ -15,6 +18,8 @@ export interface SyncRequest {
   action: "export" | "import" | "status";
   /** A real path inside the workspace. */
   directory: string;
+  /** nikmcp's own folder. */
+  home: string;
   root?: string | undefined;
   force?: string[] | undefined;
 }
@@ -26,10 +31,11 @@ export interface SyncResult {
 }
 
 /** Where the sides agree, that is what later changes are measured from. */
-function baseOf({ verdict, script, base, label }: Item): Base[] {
-  if (verdict.state !== "same" || !script) return base ? [base] : [];
-  const replaced = base?.replaced?.filter((print) => print !== script.print);
-  return [{ file: label, print: script.print, path: script.path, replaced }];
+function baseOf(item: Item): Base | undefined {
+  const { verdict, script, base, label } = item;
+  if (verdict.state === "done") return base;
+  if (verdict.state !== "same" || !script) return stillOpen(item);
+  return agreed(item, { file: label, print: script.print, path: script.path, className: script.className });
 }
 
 /** What is left to do, gravest first. */
@@ -46,26 +52,34 @@ function outstanding({ items, links }: Survey): Record<string, unknown[]> {
   };
 }
 
-async function run(caller: Caller, { action, directory, root, force = [] }: SyncRequest): Promise<SyncResult> {
+async function run(caller: Caller, request: SyncRequest, lost: AbortSignal): Promise<SyncResult> {
+  const { action, directory, home, root, force = [] } = request;
   if (action === "status" && force.length > 0) throw new ToolError("force needs a direction: export or import.");
   const survey = await takeSurvey(caller, directory, root);
-  const { items, placeId } = survey;
+  const { items, placeId, state } = survey;
   if (action === "import" && !items.some(({ file, base }) => file ?? base)) {
     throw new ToolError(`${directory} holds no .luau or .lua files. Check the path, or export to it first.`);
   }
   markForced(survey, force);
-  const done = action === "status" ? {} : await (action === "export" ? exportScripts : importScripts)(caller, survey);
-  if (action !== "status") await saveState(directory, { root: survey.root, placeId, scripts: items.flatMap(baseOf) });
+  const backup = new Backup(home);
+  const done =
+    action === "status"
+      ? {}
+      : await (action === "export" ? exportScripts : importScripts)(caller, survey, backup, lost);
+  lost.throwIfAborted();
+  const scripts = items.flatMap((item) => baseOf(item) ?? []);
+  if (action !== "status") await saveState(directory, { root: survey.root, placeId, scripts }, state);
 
-  const written = done[`${action}ed`] ?? [];
-  if (written.length > FILES_NAMED) written.splice(FILES_NAMED, Infinity, `and ${written.length - FILES_NAMED} more`);
+  for (const list of [done[`${action}ed`] ?? [], backup.forced]) {
+    if (list.length > FILES_NAMED) list.splice(FILES_NAMED, Infinity, `and ${list.length - FILES_NAMED} more`);
+  }
   const left = outstanding(survey);
   if (["conflicts", "deletedInStudio", "deletedOnDisk"].some((list) => left[list]?.length)) {
     caller.notes.add(
       "Conflicts and deletions wait for force: [files]. An export then keeps Studio's side, an import the file's.",
     );
   }
-  const lists = Object.entries({ ...left, ...done }).filter(
+  const lists = Object.entries({ ...left, ...done, overwrittenKeptIn: backup.forced }).filter(
     ([name, list]) => list.length > 0 || name === `${action}ed`,
   );
   const unchanged = items.filter(({ verdict }) => verdict.state === "same").length;
@@ -73,20 +87,25 @@ async function run(caller: Caller, { action, directory, root, force = [] }: Sync
   return { report, failed: Boolean(done.failed?.length) };
 }
 
+async function runLocked(caller: Caller, request: SyncRequest): Promise<SyncResult> {
+  const { action, directory, root } = request;
+  // Whatever keeps it from being a folder is reported by the survey.
+  const isFolder = (await stat(directory).catch(() => undefined))?.isDirectory();
+  if (action === "status" || (action === "import" && !isFolder))
+    return run(caller, request, new AbortController().signal);
+  if (!isFolder) {
+    // The lock needs the directory, and a call that must fail should not leave one behind.
+    markForced(await takeSurvey(caller, directory, root), request.force ?? []);
+    await mkdir(directory, { recursive: true });
+  }
+  return whileLocked(directory, (lost) => run(caller, request, lost));
+}
+
 const queues = new Map<string, Promise<unknown>>();
 
 /** Calls about one directory take turns, so that each starts from the state that the last one left. */
 export function sync(caller: Caller, request: SyncRequest): Promise<SyncResult> {
-  const work = (): Promise<SyncResult> => run(caller, request);
-  const turn = (queues.get(request.directory) ?? Promise.resolve()).then(() =>
-    request.action === "status" ? work() : whileLocked(request.directory, work),
-  );
-  queues.set(
-    request.directory,
-    turn.then(
-      () => {},
-      () => {},
-    ),
-  );
+  const turn = (queues.get(request.directory) ?? Promise.resolve()).then(() => runLocked(caller, request));
+  queues.set(request.directory, Promise.allSettled([turn]));
   return turn;
 }

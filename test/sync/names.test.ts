@@ -28,14 +28,14 @@ const marks = [".server", ".client", ".luau", ".lua", ":", '"', "\n", "ß", "SS"
 const name = fc.array(fc.constantFrom(...pieces, ...marks), { maxLength: 3 }).map((parts) => parts.join(""));
 const script = fc.record({
   names: fc.array(name, { minLength: 1, maxLength: 3 }),
-  twin: fc.integer({ min: 1, max: 3 }),
+  ordinal: fc.integer({ min: 1, max: 3 }),
   className: fc.constantFrom("Script", "LocalScript", "ModuleScript"),
   init: fc.boolean(),
 });
 
 test("any names give files that every system can hold, that never collide, and that read back", () => {
   const scripts = fc.uniqueArray(script, {
-    selector: ({ names, twin }) => JSON.stringify([names, twin]),
+    selector: ({ names, ordinal }) => JSON.stringify([names, ordinal]),
     size: "medium",
   });
   fc.assert(

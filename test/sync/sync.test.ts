@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -92,7 +92,7 @@ describe("files", () => {
     for (const name of names) expect(await sourceOf(name)).toBe(`return "${name}"\n-- edited`);
   });
 
-  test("of twins stay with their scripts, also after the plugin reloads", async () => {
+  test("of scripts with the same path stay with their scripts, also after the plugin reloads", async () => {
     for (const text of ["-- a", "-- b", "-- same", "-- same"]) await make("Script", "Lamp", text);
     await sync("export");
     const fileWith = (text) => Object.entries(rig.scripts("src")).find(([, found]) => found === text)[0];
@@ -107,7 +107,38 @@ describe("files", () => {
     rig.write(`src/${fileWith("-- same")}`, "-- which?");
     expect((await sync("status")).changedOnDisk).toHaveLength(1);
     await reloadPlugin();
-    expect((await attempt("import")).error).toContain("It has twins");
+    expect((await attempt("import")).error).toContain("Other scripts have the same path");
+  });
+
+  test("are never imported into a copy of their script, not even after an export", async () => {
+    await make("Folder", "Door");
+    await make("Script", "Open", "-- first", ["Door"]);
+    await sync("export");
+    rig.write("src/Door/Open.server.luau", "-- from disk");
+    await rig.studio.eval(`local door = ${ROOT}.Door door:Clone().Parent = door.Parent door.Open.Source = "-- edited"`);
+    const before = rig.studio.snapshot();
+    for (const _ of ["before", "after"]) {
+      expect((await attempt("import")).error).toContain("Other scripts have the same path");
+      await sync("export");
+    }
+    expect(rig.studio.snapshot()).toEqual(before);
+    expect(Object.values(rig.scripts("src")).sort()).toEqual(["-- edited", "-- from disk"]);
+  });
+
+  test("of a deleted script are not handed to a new one with the same path", async () => {
+    for (const text of ["-- a", "-- b"]) await make("Script", "Lamp", text);
+    await sync("export");
+    await rig.studio.eval(`${ROOT}:GetChildren()[2]:Destroy()`);
+    await make("Script", "Lamp", "-- c");
+    expect((await sync("export")).deletedInStudio).toHaveLength(1);
+    expect(Object.values(rig.scripts("src")).sort()).toEqual(["-- a", "-- b", "-- c"]);
+  });
+
+  test("for a second script with one path make none", async () => {
+    rig.write("src/A.luau", "");
+    rig.write("src/A~2.luau", "-- second");
+    expect(await sync("import")).toMatchObject({ imported: ["A.luau"], skipped: [{ file: "A~2.luau" }] });
+    expect(await sourceOf("A")).toBe("");
   });
 
   test("that are new become scripts and folders, in one undo step", async () => {
@@ -240,6 +271,49 @@ describe("changes", () => {
     expect(rig.read("src/A.luau")).toBe("-- an hour's work");
   });
 
+  test("from disk survive that too when an export came between", async () => {
+    await exported("A");
+    rig.write("src/A.luau", "-- an hour's work");
+    await sync("import");
+    await edit("A", "-- an hour's work, tweaked");
+    await sync("export");
+    for (const earlier of ["-- an hour's work", 'return "A"\n']) {
+      await edit("A", earlier);
+      expect((await sync("export")).conflicts).toMatchObject([{ why: expect.stringContaining("not saved") }]);
+    }
+    expect(rig.read("src/A.luau")).toBe("-- an hour's work, tweaked");
+  });
+
+  test("from Studio survive a file that lost its export, but an edit on disk can be taken back there", async () => {
+    await exported("A", "B");
+    rig.write("src/B.luau", "-- tried");
+    await sync("import");
+    await edit("A", "-- an hour's work");
+    await sync("export");
+    for (const name of ["A", "B"]) rig.write(`src/${name}.luau`, `return "${name}"\n`);
+    expect(await sync("status")).toMatchObject({ conflicts: [{ file: "A.luau" }], changedOnDisk: ["B.luau"] });
+  });
+
+  test("that force overwrites are kept, and copies go after 30 days", async () => {
+    const old = join(rig.home, "overwritten/2001-01-01T00-00-00-abcdef");
+    mkdirSync(old, { recursive: true });
+    await exported("A", "B");
+    for (const name of ["A", "B"]) rig.write(`src/${name}.luau`, "-- disk");
+    for (const name of ["A", "B"]) await edit(name, "-- studio");
+    const replies = [await sync("export", { force: ["A.luau"] }), await sync("import", { force: ["B.luau"] })];
+    const kept = replies.map(({ overwrittenKeptIn: [copy] }) => readFileSync(copy, "utf8"));
+    expect([...kept, existsSync(old)]).toEqual(["-- disk", "-- studio", false]);
+  });
+
+  test("that delete over a thousand scripts are one import", async () => {
+    await rig.studio.eval(`for n = 1, 1100 do Instance.new("ModuleScript", ${ROOT}).Name = "S" .. n end`);
+    await sync("export");
+    const force = Object.keys(rig.scripts("src"));
+    for (const file of force) rmSync(rig.path(`src/${file}`));
+    await attempt("import", { force });
+    expect(await rig.studio.eval(`return #${ROOT}:GetChildren()`)).toBe(0);
+  });
+
   test("in any order, on either side, never lose a text", async () => {
     const name = fc.constantFrom("A", "B");
     const step = fc.oneof(
@@ -283,12 +357,88 @@ describe("changes", () => {
     await fc.assert(property, { seed: 8, numRuns: 30 });
     expect(carried).toBeGreaterThan(30);
   });
+
+  test("mixed with copies and an unsaved place, lose no text and reach no other script", async () => {
+    const step = fc.record({
+      kind: fc.constantFrom(..."export export export import import type type save save copy revert".split(" ")),
+      pick: fc.nat(5),
+    });
+    const scripts = `${ROOT}:GetChildren()`;
+    const inStudio = () =>
+      rig.studio.eval(`local all = {} for i, one in ${scripts} do all[i] = one.Source end return all`);
+    const put = (index, text) => rig.studio.eval(`${scripts}[${index + 1}].Source = "${text}"`);
+    let carried = 0;
+    const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 18 }), async (steps) => {
+      await clear();
+      rmSync(rig.path("../overwritten"), { recursive: true, force: true });
+      mkdirSync(rig.path("../overwritten"));
+      const hidden = new Set();
+      await make("Script", "A", "-- first");
+      await sync("export");
+      /** For each script, the texts that it had at a sync. */
+      const synced = [["-- first"]];
+      /** The script that each file was last seen to agree with, and the texts that only a file has kept. */
+      const [owners, orphans] = [new Map([["A.server.luau", [0]]]), new Set()];
+      for (const [count, { kind, pick }] of steps.entries()) {
+        const [texts, files] = [await inStudio(), rig.scripts("src")];
+        const [index, file] = [pick % texts.length, Object.keys(files)[pick % Object.keys(files).length]];
+        if (kind === "type") {
+          await put(index, `-- typed ${count}`);
+          // An edit hides that Studio went back, so from now on a kept copy will do.
+          for (const text of synced[index]) hidden.add(text);
+        }
+        if (kind === "save") {
+          orphans.delete(files[file]);
+          orphans.add(`-- saved ${count}`);
+          rig.write(`src/${file}`, `-- saved ${count}`);
+        }
+        if (kind === "copy") {
+          await rig.studio.eval(`${scripts}[${index + 1}]:Clone().Parent = ${ROOT}`);
+          synced.push([]);
+        }
+        if (kind === "revert" && synced[index].length > 1 && texts.length === 1) {
+          await put(index, synced[index][pick % (synced[index].length - 1)]);
+          if (files[file] === texts[index]) orphans.add(files[file]);
+        }
+        if (kind !== "export" && kind !== "import") continue;
+
+        const { error } = await attempt(kind);
+        if (error) expect(error).toMatch(/^Nothing was imported/);
+        const [textsNow, filesNow] = [await inStudio(), rig.scripts("src")];
+        const copies = Object.values(rig.scripts("../overwritten"));
+        for (const text of orphans)
+          expect([...Object.values(filesNow), ...(hidden.has(text) ? copies : [])]).toContain(text);
+        for (const [at, text] of textsNow.entries()) {
+          if (text === texts[at]) continue;
+          carried += 1;
+          expect(synced[at]).toContain(texts[at]);
+          expect(owners.get(Object.keys(files).find((name) => files[name] === text))).toContain(at);
+        }
+        for (const [name, text] of error ? [] : Object.entries(filesNow)) {
+          const holders = [...textsNow.keys()].filter((at) => textsNow[at] === text);
+          if (holders.length === 0) continue;
+          owners.set(name, holders);
+          orphans.delete(text);
+          for (const at of holders) if (synced[at].at(-1) !== text) synced[at].push(text);
+        }
+      }
+    });
+    await fc.assert(property, { seed: 8, numRuns: 20, endOnFailure: true });
+    expect(carried).toBeGreaterThan(5);
+  });
 });
 
 describe("the state", () => {
   test("ties the directory to its root", async () => {
     await exported("A");
     expect((await attempt("export", { root: "Workspace" })).error).toContain("is synced with ServerScriptService");
+  });
+
+  test("tells its root from another with the same path", async () => {
+    for (const _ of [1, 2]) await make("Script", "Door", "");
+    const roots = (await rig.call("get_descendants", { path: ROOT })).text.match(/Door@k\w+/g);
+    await sync("export", { root: `${ROOT}.${roots[0]}` });
+    expect((await attempt("export", { root: `${ROOT}.${roots[1]}` })).error).toContain("is synced with");
   });
 
   test("is changed by one server at a time", async () => {
@@ -311,6 +461,15 @@ describe("the state", () => {
     await second.client.ok("sync_scripts", { ...exporting, action: "import" });
   });
 
+  test("of a first export is written by one server at a time", async () => {
+    const second = await server({ port: rig.port, home: rig.home, args: ["--workspace", rig.path(".")] });
+    await rig.studio.eval(`for n = 1, 200 do Instance.new("Script", ${ROOT}).Name = "S" .. n end`);
+    const exporting = { action: "export", directory: "src", root: ROOT };
+    const replies = await Promise.all([rig, second.client].map((one) => one.call("sync_scripts", exporting)));
+    for (const { error = "Another nikmcp" } of replies) expect(error).toContain("Another nikmcp");
+    expect(JSON.parse(rig.read("src/.nikmcp-sync.json")).scripts).toHaveLength(200);
+  });
+
   test("is not locked for good by a server that was killed", async () => {
     const lock = rig.path("src/.nikmcp-sync.lock");
     mkdirSync(lock, { recursive: true });
@@ -326,7 +485,7 @@ describe("the state", () => {
     const store = (text) => rig.write("src/.nikmcp-sync.json", text);
     store(`\uFEFF${JSON.stringify({ version: 1, root: "ServerScriptService", placeId: 0, scripts })}\r\n`);
     expect((await sync("status")).changedInStudio).toEqual(["A.luau"]);
-    store('{"version": 2}');
+    store('{"version": 3}');
     expect((await attempt("export")).error).toContain("from a newer nikmcp");
     store("<<<<<<< HEAD");
     expect((await attempt("export")).error).toContain("is damaged");

@@ -22,6 +22,7 @@ export const syncScripts = defineTool({
     const { report, failed } = await sync(call, {
       action,
       directory: await workspacePath(call, directory),
+      home: call.resources.config.home,
       root,
       force,
     });

@@ -1,0 +1,45 @@
+import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { describeError, ToolError } from "../errors.ts";
+import { logError } from "../log.ts";
+
+const DAYS_KEPT = 30;
+const DAY_MS = 86_400_000;
+
+const timeName = (time: number): string => new Date(time).toISOString().slice(0, 19).replaceAll(":", "-");
+
+/**
+ * Copies of what one export or import overwrites, in a folder of nikmcp's home. No comparison can tell an edit from a
+ * place that was closed unsaved at a text that the sync never saw, so even a plain change leaves one.
+ */
+export class Backup {
+  #folder: Promise<string> | undefined;
+  /** The copies of what `force` overwrote. */
+  readonly forced: string[] = [];
+
+  constructor(private readonly home: string) {}
+
+  /** Without its copy, nothing is overwritten by force. A plain change goes ahead. */
+  async keep(label: string, content: string | Buffer, forced: boolean): Promise<void> {
+    try {
+      this.#folder ??= this.#open();
+      const copy = join(await this.#folder, label.replace(/(?<=^|\/)\.\.(?=\/)|:/g, "_"));
+      await mkdir(dirname(copy), { recursive: true });
+      await writeFile(copy, content);
+      if (forced) this.forced.push(copy);
+    } catch (error) {
+      if (forced) throw new ToolError(`No copy of ${label} could be kept, so it stays: ${describeError(error)}`);
+      logError("keeping a copy of a synced text", error);
+    }
+  }
+
+  async #open(): Promise<string> {
+    const all = join(this.home, "overwritten");
+    await mkdir(all, { recursive: true });
+    const oldest = timeName(Date.now() - DAYS_KEPT * DAY_MS);
+    for (const name of await readdir(all)) {
+      if (/^\d{4}-\d\d-\d\dT/.test(name) && name < oldest) await rm(join(all, name), { recursive: true, force: true });
+    }
+    return mkdtemp(join(all, `${timeName(Date.now())}-`));
+  }
+}
