@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join } from "node:path";
 
 /** deno.json's tasks grant the same. */
-export const DENO_PERMISSIONS = ["net", "read", "write", "env", "sys"].map((name) => `--allow-${name}`);
+export const DENO_PERMISSIONS = ["net", "read", "write", "env", "sys", "run"].map((name) => `--allow-${name}`);
 
 /** A folder that is named for a version, a snap's revision, or one shell's session under fnm. */
 const PASSING = /\d+\.\d+|^\d+(_\d+)?$/;

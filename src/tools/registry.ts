@@ -11,6 +11,7 @@ import * as input from "./families/input.ts";
 import * as instances from "./families/instances.ts";
 import * as logs from "./families/logs.ts";
 import * as luau from "./families/luau.ts";
+import * as opening from "./families/opening.ts";
 import * as place from "./families/place.ts";
 import * as playtest from "./families/playtest.ts";
 import * as verdict from "./families/playtest-verdict.ts";
@@ -28,7 +29,7 @@ import type { Arguments, Invocation, Tool } from "./tool.ts";
 
 /** A family's file exports its tools and nothing else. */
 export const FAMILIES: Record<string, Record<string, Tool>[]> = {
-  "Code and status": [status, luau, { batch: defineBatch(invocationOf) }, history, logs],
+  "Code and status": [status, opening, luau, { batch: defineBatch(invocationOf) }, history, logs],
   "Reading the place": [tree, place, classes],
   "Properties, attributes and tags": [properties, attributes],
   "Changing the place": [instances, space],
