@@ -17,7 +17,7 @@ interface Spelling {
 }
 
 /** These apply to any tool that takes our name for the argument and not theirs. */
-const EVERYWHERE: Record<string, string[]> = {
+export const EVERYWHERE: Record<string, string[]> = {
   instancePath: ["path", "root"],
   instancePathA: ["pathA"],
   instancePathB: ["pathB"],
@@ -113,7 +113,7 @@ function placeTarget({ target, waitForCompletion: _, ...rest }: Arguments): Argu
   return { [/^(auto|edit|server|client(-\d+)?)$/i.test(value) ? "context" : "path"]: value, ...rest };
 }
 
-const SPELLINGS: Record<string, Spelling> = {
+export const SPELLINGS: Record<string, Spelling> = {
   batch: {
     adapt: ({ calls, ...rest }) => ({
       ...rest,
@@ -263,7 +263,7 @@ const SPELLINGS: Record<string, Spelling> = {
 };
 
 /** Their saved builds have no counterpart here. */
-const INSTEAD: Record<string, string> = {
+export const INSTEAD: Record<string, string> = {
   export_build: "export_model",
   get_build: "import_model, then get_instance_tree",
   import_build: "import_model",
