@@ -1,10 +1,10 @@
 // Properties that Studio's Properties panel shows, and that a plugin can set only through a method.
 
 import { fail } from "./failure";
+import type { Entry } from "./history/journal";
 import { isMovable, memoriseLayout } from "./layout";
 import { meshChange } from "./mesh";
 import { closedKind } from "./property-facts";
-import type { Entry } from "./step";
 
 /** One such property of one instance. */
 export interface IndirectProperty {

@@ -1,7 +1,7 @@
 // A MeshPart's mesh can't be assigned, since its collision geometry has to be made with it.
 
 import { fail, toFailure } from "./failure";
-import type { Entry } from "./step";
+import type { Entry } from "./history/journal";
 
 /** Yields for the download. */
 function load(uri: string, like: MeshPart): MeshPart {

@@ -2,8 +2,6 @@ import { fail } from "./failure";
 import { EPOCH } from "./session";
 import { readable, toText } from "./text";
 
-const REPLACED_KEPT = 50;
-
 /** A playtest's scripts have no editor. */
 const editor = game.GetService("RunService").IsEdit() ? game.GetService("ScriptEditorService") : undefined;
 
@@ -20,6 +18,10 @@ export function readSource(target: LuaSourceContainer): string {
   return editor && target.IsDescendantOf(game) ? editor.GetEditorSource(target) : withSource(target).Source;
 }
 
+/** Whether the script has a tab in the editor. */
+export const isOpen = (target: LuaSourceContainer): boolean =>
+  target.IsDescendantOf(game) && editor?.FindScriptDocument(target) !== undefined;
+
 export const isUncommitted = (target: LuaSourceContainer): boolean => readSource(target) !== withSource(target).Source;
 
 export interface StampedText {
@@ -28,7 +30,7 @@ export interface StampedText {
 }
 
 let stamps = 0;
-function stamped(text: string): StampedText {
+export function stamped(text: string): StampedText {
   stamps += 1;
   return { text, stamp: `${EPOCH}${stamps}` };
 }
@@ -52,13 +54,19 @@ export function forgetRemovedScripts(): void {
 export const replacedTexts: (StampedText & { path: string; className: string })[] = [];
 
 /** Writes `text` if the script still has `expected`, and confirms it. */
-export function writeSource(target: LuaSourceContainer, path: string, expected: string, text: string): void {
+export function writeSource(
+  target: LuaSourceContainer,
+  path: string,
+  expected: string,
+  text: string,
+  isWanted?: () => boolean,
+): void {
   let found = expected;
   if (editor) {
     // The callback may run more than once, each time with the editor's latest text, and nil cancels the write.
     editor.UpdateSourceAsync(target, (current: string): string | undefined => {
       found = current;
-      return current === expected ? text : undefined;
+      return current === expected && isWanted?.() !== false ? text : undefined;
     });
   } else {
     withSource(target).Source = text;
@@ -68,9 +76,6 @@ export function writeSource(target: LuaSourceContainer, path: string, expected: 
     if (found !== expected) failStale(path, found);
     fail("engine", `Studio did not store the new text of ${path}. Its tab may be loading, or it is locked. Try again.`);
   }
-  if (expected === "" || expected === text) return;
-  replacedTexts.push({ ...stamped(expected), path, className: target.ClassName });
-  if (replacedTexts.size() > REPLACED_KEPT) replacedTexts.shift();
 }
 
 export function failStale(path: string, current: string): never {

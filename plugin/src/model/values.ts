@@ -3,6 +3,7 @@ import { CODECS, type Codec } from "./codecs";
 import { fail } from "./failure";
 import type { Paths } from "./paths";
 import { readable } from "./text";
+import type { Packed } from "./varargs";
 
 const MAX_DEPTH = 100;
 const MAX_TABLE_ENTRIES = 1_000_000;
@@ -22,28 +23,68 @@ function encodeLeaf(value: unknown, paths: Paths): Datum {
   return payload === value ? (payload as Datum) : ({ t: typeName, v: payload } as Tagged);
 }
 
-export function encode(value: unknown, paths: Paths): Datum {
-  if (!typeIs(value, "table")) return encodeLeaf(value, paths);
-  const open = new Set<unknown>();
-  let entries = 0;
-  const visit = (inner: unknown, depth: number): Datum => {
-    if (!typeIs(inner, "table")) return encodeLeaf(inner, paths);
-    if (open.has(inner)) return opaque("a table that contains itself");
+/** A table, where it is first met. */
+interface Visit {
+  source: object;
+  /** Filled in when its turn comes. */
+  datum: { t: "map" | "array"; v: unknown[] };
+  depth: number;
+  outer?: Visit;
+  key: unknown;
+}
+
+function whereIs({ outer, key }: Visit): string {
+  if (!outer) return `returned[${key}]`;
+  if (typeIs(key, "string") && key.match("^[%a_][%w_]*$")[0] !== undefined) return `${whereIs(outer)}.${key}`;
+  return `${whereIs(outer)}[${typeIs(key, "string") ? `"${key}"` : typeIs(key, "number") ? key : `a ${typeOf(key)}`}]`;
+}
+
+function encodeRepeat(first: Visit, within: Visit | undefined): Datum {
+  for (let at = within; at; at = at.outer) if (at === first) return opaque("a table that contains itself");
+  return opaque(`the same table as ${whereIs(first)}`);
+}
+
+/** Each table is given once, at the least depth at which it occurs. */
+export function encodeGraph(values: Packed, paths: Paths, breathe: () => void): Datum[] {
+  const visits: Visit[] = [];
+  const seen = new Map<object, Visit>();
+  const meet = (value: unknown, key: unknown, outer?: Visit): Datum => {
+    if (!typeIs(value, "table")) return encodeLeaf(value, paths);
+    const first = seen.get(value);
+    if (first) return encodeRepeat(first, outer);
+    const depth = (outer?.depth ?? 0) + 1;
     if (depth > MAX_DEPTH) return opaque(`a table nested over ${MAX_DEPTH} deep`);
-    open.add(inner);
+    const visit: Visit = { source: value, datum: { t: "map", v: [] }, depth, outer, key };
+    seen.set(value, visit);
+    visits.push(visit);
+    return visit.datum as Datum;
+  };
+  const encoded: Datum[] = [];
+  for (const position of $range(1, values.n)) encoded.push(meet(values[position], position));
+
+  let entries = 0;
+  for (let at = 0; at < visits.size(); at++) {
+    const visit = visits[at];
     const items: [Datum, Datum][] = [];
-    for (const [key, item] of pairs(inner as Map<defined, unknown>)) {
+    for (const [key, item] of pairs(visit.source as Map<defined, unknown>)) {
+      breathe();
       entries += 1;
       if (entries > MAX_TABLE_ENTRIES) fail("limit", "The value has over 1,000,000 table entries. Return less of it.");
-      items.push([visit(key, depth + 1), visit(item, depth + 1)]);
+      items.push([meet(key, key, visit), meet(item, key, visit)]);
     }
-    open.delete(inner);
     const isList = items.every(([key]) => typeIs(key, "number") && key % 1 === 0 && key >= 1 && key <= items.size());
-    if (!isList) return { t: "map", v: items };
-    items.sort(([a], [b]) => (a as number) < (b as number));
-    return { t: "array", v: items.map(([, item]) => item) };
-  };
-  return visit(value, 1);
+    if (isList) {
+      visit.datum.t = "array";
+      for (const [key, item] of items) visit.datum.v[(key as number) - 1] = item;
+    } else {
+      visit.datum.v = items;
+    }
+  }
+  return encoded;
+}
+
+export function encode(value: unknown, paths: Paths): Datum {
+  return typeIs(value, "table") ? encodeGraph({ n: 1, 1: value }, paths, () => {})[0] : encodeLeaf(value, paths);
 }
 
 export function encodeAll(values: object, paths: Paths): Pairs<Datum> {

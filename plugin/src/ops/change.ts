@@ -1,6 +1,6 @@
 import type { Operation } from "../executor/operation";
 import { toFailure } from "../model/failure";
-import { write } from "../model/history";
+import { write } from "../model/history/write";
 import type { Change, ChangeResult } from "../protocol";
 import { clone } from "./changes/clone";
 import { create } from "./changes/create";
@@ -40,7 +40,7 @@ export const change: Operation<"change"> = {
   run: ({ changes }, call) => {
     let results: ChangeResult[] = [];
     let notes: string[] = [];
-    const { recording } = write(call.tool, call.context === "edit", (step) => {
+    const { recording } = write(call, (step) => {
       const transaction = new Transaction(step, call);
       const reports: Report[] = [];
       try {
@@ -48,6 +48,7 @@ export const change: Operation<"change"> = {
           call.breathe();
           reports.push(apply(part, transaction));
         }
+        step.confirmTexts();
         // Only now, since a later change can give an earlier one's instance a namesake or another path.
         results = reports.map((report) => report());
         notes = [...transaction.notes];

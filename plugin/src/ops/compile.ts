@@ -1,10 +1,8 @@
 import { fail } from "../model/failure";
 import { readable } from "../model/text";
-
-/** What errors call the user's code, as in `run_luau:3: …`. */
-export const CHUNK_NAME = "run_luau";
-
-export type Printer = (...values: unknown[]) => void;
+import { CHUNK_NAME } from "./luau-errors";
+import { MODULE_PRINTERS, type Output, type Printer } from "./luau-output";
+import { type Bind, requireFor } from "./modules";
 
 const globals = getfenv(1);
 /** `script` leads to `plugin`, and with that to the dock's settings. */
@@ -56,16 +54,19 @@ export function compileToModule(code: string): ModuleScript {
   return typeIs(late, "Instance") ? late : fail("invalid", `Syntax error, so nothing ran: ${readable(statements)}`);
 }
 
+const inherit = (_: unknown, name: unknown): unknown => (WITHHELD.has(name) ? undefined : globals[name as string]);
+const bind: Bind = (chunk, own) => setfenv(chunk, setmetatable(own, { __index: inherit }));
+const bindModule: Bind = (chunk, own) => bind(chunk, { ...MODULE_PRINTERS, ...own });
+
 /** The user's code as a function, with globals of its own. A bare expression is returned, as in a console. */
-export function compile(code: string, printer: Printer, warner: Printer): Callback {
+export function compile(code: string, output: Output): Callback {
   if (!game.GetService("RunService").IsEdit()) {
     const chunk = require(compileToModule(code)) as (printer: Printer, warner: Printer) => LuaTuple<unknown[]>;
-    return () => chunk(printer, warner);
+    return () => chunk(output.print, output.warn);
   }
   const [statements, problem] = loadstring(code, `=${CHUNK_NAME}`);
   const chunk = statements ?? loadstring(`return ${code}`, `=${CHUNK_NAME}`)[0];
   if (!chunk) fail("invalid", `Syntax error, so nothing ran: ${readable(tostring(problem))}`);
-  const inherit = (_: unknown, name: unknown): unknown => (WITHHELD.has(name) ? undefined : globals[name as string]);
-  setfenv(chunk, setmetatable({ print: printer, warn: warner }, { __index: inherit }));
+  bind(chunk, { print: output.print, warn: output.warn, require: requireFor(bindModule) });
   return chunk;
 }

@@ -1,44 +1,17 @@
 import type { Call, Operation } from "../executor/operation";
 import { fail, toFailure } from "../model/failure";
-import { write } from "../model/history";
+import { recordLuau } from "../model/history/luau-step";
+import { write } from "../model/history/write";
 import { Paths } from "../model/paths";
-import { readable } from "../model/text";
-import { encode } from "../model/values";
-import { type Packed, packResults, withPacked } from "../model/varargs";
+import { encodeGraph } from "../model/values";
+import { type Packed, packResults } from "../model/varargs";
 import type { Datum } from "../protocol";
-import { CHUNK_NAME, compile, compileToModule, type Printer } from "./compile";
+import { compile, compileToModule } from "./compile";
+import { describeError, type LuauError, withStack } from "./luau-errors";
+import { followModules, Output } from "./luau-output";
 import { runBesideGame } from "./play/runtime-agent";
 
-const MAX_OUTPUT_BYTES = 16_000_000;
-
-type Ending = { values: Packed } | { error: string };
-
-/** Makes the stand-ins for print and warn, which keep a copy of each line. */
-function capture(output: string[]): (show: Printer, prefix: string) => Printer {
-  let bytes = 0;
-  return (show, prefix) =>
-    withPacked((packed) => {
-      const words: string[] = [];
-      for (const position of $range(1, packed.n)) words.push(tostring(packed[position]));
-      const line = words.join(" ");
-      show(line);
-      if (bytes > MAX_OUTPUT_BYTES) return;
-      bytes += line.size() + 4;
-      output.push(bytes > MAX_OUTPUT_BYTES ? "… output past 16 MB is not kept" : prefix + readable(line));
-    });
-}
-
-/** Runs where the error was raised. The engine's own errors carry no line, so the stack supplies it. */
-function describeError(thrown: unknown): string {
-  const inner = typeIs(thrown, "table") ? rawget(thrown, "message") : undefined;
-  return withPosition(tostring(inner ?? thrown), debug.traceback());
-}
-
-function withPosition(message: string, trace: string): string {
-  const [position] = trace.match(`${CHUNK_NAME}:%d+`);
-  const placed = position === undefined || message.find(`${CHUNK_NAME}:%d+`)[0] !== undefined;
-  return readable(placed ? message : `${position}: ${message}`);
-}
+type Ending = { values: Packed } | LuauError;
 
 /** Runs the code in a thread of its own, which is cancelled if the call is. */
 function runToEnd(chunk: Callback, call: Call): Ending {
@@ -53,9 +26,11 @@ function runToEnd(chunk: Callback, call: Call): Ending {
   // Deferred, so that if Studio aborts code that never yields, the thread that holds the lock is not aborted with it.
   const thread = task.defer(() => {
     const [ok, result] = xpcall(() => packResults(chunk), describeError);
-    finish(ok ? { values: result } : { error: tostring(result) });
+    // If the handler fails too, as after a stack overflow, Luau gives a text.
+    finish(ok ? { values: result } : typeIs(result, "table") ? (result as LuauError) : { error: tostring(result) });
   });
   call.onAbort((reason) => {
+    // It throws if the thread is the one that is running.
     pcall(task.cancel, thread);
     finish({ error: `The code was stopped before its end: ${reason}` });
   });
@@ -64,44 +39,37 @@ function runToEnd(chunk: Callback, call: Call): Ending {
   return ending ?? { error: "The code was stopped before its end." };
 }
 
-function runInGame(holder: ModuleScript, call: Call, output: string[]): Ending {
+function runInGame(holder: ModuleScript, call: Call, output: Output): Ending {
   const report = runBesideGame(holder, call);
-  const keep = capture(output)(() => {}, "");
-  for (const line of report.lines) keep(line);
-  return report.values
-    ? { values: report.values as Packed }
-    : { error: withPosition(`${report.error}`, report.trace ?? "") };
+  for (const line of report.lines) output.keep(line);
+  return report.values ? { values: report.values as Packed } : withStack(`${report.error}`, report.trace ?? "");
+}
+
+function describe(ending: Ending, call: Call): { returned: Datum[] } & Partial<LuauError> {
+  if ("error" in ending) return { returned: [], ...ending };
+  const [ok, encoded] = pcall(() => encodeGraph(ending.values, new Paths(call.breathe), call.breathe));
+  if (ok) return { returned: encoded };
+  return { returned: [], error: `The code ran, but its result can't be sent: ${toFailure(encoded).message}` };
 }
 
 export const evaluate: Operation<"eval"> = {
   access: "tree",
   run: ({ code, vm }, call) => {
-    if (vm === "game" && call.context === "edit")
-      fail("invalid", 'vm "game" needs a running game. Start a playtest, or leave vm out.');
-    const output: string[] = [];
-    const printer = capture(output);
-    const chunk = vm === "game" ? compileToModule(code) : compile(code, printer(print, ""), printer(warn, "warning: "));
-    let returned: Datum[] = [];
-    let problem: string | undefined;
-    const written = write(call.tool, call.context === "edit", (step) =>
-      step.applyUnjournalled(() => {
-        const ending = typeIs(chunk, "Instance") ? runInGame(chunk, call, output) : runToEnd(chunk, call);
-        if ("error" in ending) {
-          problem = ending.error;
-          return;
-        }
-        const [ok, encoded] = pcall(() => encodeValues(ending.values));
-        if (ok) returned = encoded;
-        else problem = `The code ran, but its result can't be sent: ${toFailure(encoded).message}`;
-      }),
-    );
-    return { output, returned, error: problem, ...written };
+    const inEdit = call.context === "edit";
+    if (vm === "game" && inEdit) fail("invalid", 'vm "game" needs a running game. Start a playtest, or leave vm out.');
+    const output = new Output();
+    const chunk = vm === "game" ? compileToModule(code) : compile(code, output);
+    let ending: Ending | undefined;
+    let lines: string[] = [];
+    const run = (): void => {
+      const stopFollowing = followModules(output, code);
+      try {
+        ending = typeIs(chunk, "Instance") ? runInGame(chunk, call, output) : runToEnd(chunk, call);
+      } finally {
+        lines = stopFollowing();
+      }
+    };
+    const written = write(call, (step) => (inEdit ? recordLuau(step, code, run) : run()), true);
+    return { output: lines, ...describe(ending as Ending, call), ...written };
   },
 };
-
-function encodeValues(values: Packed): Datum[] {
-  const paths = new Paths(() => {});
-  const encoded: Datum[] = [];
-  for (const position of $range(1, values.n)) encoded.push(encode(values[position], paths));
-  return encoded;
-}

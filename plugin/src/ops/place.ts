@@ -1,4 +1,5 @@
 import type { Operation } from "../executor/operation";
+import { addEmptyStep } from "../model/history/write";
 import { Paths } from "../model/paths";
 import { encodeAll } from "../model/values";
 
@@ -33,6 +34,8 @@ export const setSelection: Operation<"select"> = {
   run: (args, call) => {
     const paths = new Paths(call.breathe);
     selection.Set(args.paths.map((path) => paths.resolve(path)));
-    return selected(paths);
+    const now = selected(paths);
+    addEmptyStep(call);
+    return now;
   },
 };

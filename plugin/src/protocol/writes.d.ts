@@ -69,8 +69,10 @@ export interface EvalResult {
   output: string[];
   returned: Datum[];
   error?: string;
+  /** The frames in which the error was raised, innermost first. */
+  stack?: string[];
   recording: Recording;
-  /** Whether the code left a step in Studio's history. */
+  /** Whether the code changed the edited place, and so is a step. */
   changed: boolean;
 }
 
@@ -78,12 +80,23 @@ export interface HistoryResult {
   /** Absent when there was nothing to undo or redo. */
   step?: string;
   scripts: string[];
+  /** The step had changed nothing in the edited place. */
+  empty?: true;
+  /** The client that made the step, if it is not the caller. */
+  by?: string;
+  /** The step is not ours, so only Studio knows what it holds. */
+  unchecked?: true;
+  /** What is not as it was, each with the reason. */
+  notRestored?: string[];
+  /** Texts that were not the step's own, and are now among the kept revisions. */
+  overwritten?: { path: string; revision?: string }[];
 }
 
 export interface WriteOperations {
   /** Does nothing but pass the gate and the confirmation, for a write that happens outside Studio. */
   approve: Signature<None, true>;
   select: Signature<{ paths: string[] }, string[]>;
+  /** With no changes, it is an empty step. */
   change: Signature<{ changes: Change[] }, { results: ChangeResult[]; recording: Recording; notes: string[] }>;
   eval: Signature<{ code: string; vm: "plugin" | "game" }, EvalResult>;
   history: Signature<{ direction: "undo" | "redo"; force: boolean }, HistoryResult>;

@@ -2,9 +2,11 @@
 
 import { Executor } from "../executor/executor";
 import { Link } from "../link/link";
-import { commitOpenRecording } from "../model/history";
+import { followStudio } from "../model/history/follow";
+import { finishLeftoverRecording } from "../model/history/studio";
+import { commitOpenRecording } from "../model/history/write";
 import { startLog } from "../model/log";
-import { finishLeftoverRecording } from "../model/studio-history";
+import { startTextWatch } from "../model/text-watch";
 import { encodable } from "../model/wire";
 import { operations } from "../ops";
 import { isPlaying, supervise } from "../playtest/supervisor";
@@ -39,6 +41,8 @@ function warnOfProblems(link: Link, settings: SettingsStore): void {
 export function startInEdit(plugin: Plugin): void {
   startLog("edit");
   finishLeftoverRecording();
+  followStudio();
+  startTextWatch();
 
   const settings = new SettingsStore(plugin);
   const executor = new Executor(operations, () => settings.permissions());

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { formatMove } from "../output/history.ts";
 import { defineTool, type Tool } from "../tool.ts";
 
 function historyTool(direction: "undo" | "redo", description: string): Tool {
@@ -8,17 +9,15 @@ function historyTool(direction: "undo" | "redo", description: string): Tool {
     kind: "write",
     scope: "edit",
     ...(direction === "undo" && { core: true }),
-    input: { force: z.boolean().optional() },
+    input: { force: z.boolean().optional().describe("Also over the user's or another client's work") },
     async run({ force = false }, call) {
-      const { step, scripts } = await call.ask("history", { direction, force });
-      if (step === undefined) return `There is nothing to ${direction}.`;
-      return { [`${direction}ne`]: step, ...(scripts.length > 0 && { scripts }) };
+      return formatMove(direction, await call.ask("history", { direction, force }), call.notes);
     },
   });
 }
 
 export const undo = historyTool(
   "undo",
-  "Undo nikmcp's last write. Refuses if the last step is the user's or a script has changed since, unless force.",
+  "Undo the last write, and name what did not come back. Refuses to touch the user's work unless force.",
 );
 export const redo = historyTool("redo", "Redo what undo last undid.");

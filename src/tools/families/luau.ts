@@ -7,7 +7,7 @@ import { defineTool } from "../tool.ts";
 export const runLuau = defineTool({
   name: "run_luau",
   description:
-    "Run Luau; returns what it prints and returns. May yield; an endless loop must, or Studio hangs. In edit it is one undo step. " +
+    "Run Luau; returns what it prints and returns. May yield; an endless loop must, or Studio hangs. Its changes in edit are one undo step. " +
     'In a playtest, vm "game" sees the live module state of the game\'s scripts.',
   kind: "destructive",
   core: true,

@@ -1,7 +1,7 @@
 import { fail } from "../../model/failure";
+import type { Entry } from "../../model/history/journal";
 import { indirectProperty } from "../../model/indirect-properties";
 import { checkWritable, encodeProperty, getProperty, hasProperty, isSource, setProperty } from "../../model/properties";
-import type { Entry } from "../../model/step";
 import { hasTag, setTag, tagsOf } from "../../model/tags";
 import { toText } from "../../model/text";
 import { encode } from "../../model/values";
@@ -47,7 +47,7 @@ function assign(instance: Instance, name: string, value: unknown, transaction: T
       const entry = indirectProperty(instance, name)?.change(value) ?? assignment(instance, name, value);
       // A mesh's download can outlast the call.
       transaction.call.breathe();
-      transaction.step.apply(entry);
+      transaction.step.apply({ ...entry, aspect: { instance, name, read: () => getProperty(instance, name) } });
     });
   if (name === "Name") transaction.paths.relocate(instance, apply);
   else apply();
@@ -55,7 +55,8 @@ function assign(instance: Instance, name: string, value: unknown, transaction: T
 
 function changeTag(instance: Instance, tag: string, present: boolean, { step }: Transaction): void {
   if (hasTag(instance, tag) === present) return;
-  step.apply({ redo: () => setTag(instance, tag, present), undo: () => setTag(instance, tag, !present) });
+  const aspect = { instance, name: `tag "${tag}"`, read: (): unknown => hasTag(instance, tag) };
+  step.apply({ aspect, redo: () => setTag(instance, tag, present), undo: () => setTag(instance, tag, !present) });
 }
 
 export function set(change: ChangeOf<"set">, transaction: Transaction): Report {
@@ -83,7 +84,8 @@ export function set(change: ChangeOf<"set">, transaction: Transaction): Report {
       redo: (): void => instance.SetAttribute(name, value),
       undo: (): void => instance.SetAttribute(name, previous),
     };
-    about(`Attribute "${name}"`, () => step.apply(entry));
+    const aspect = { instance, name: `attribute "${name}"`, read: (): unknown => instance.GetAttribute(name) };
+    about(`Attribute "${name}"`, () => step.apply({ ...entry, aspect }));
   }
   for (const tag of change.addTags ?? []) changeTag(instance, tag, true, transaction);
   for (const tag of change.removeTags ?? []) changeTag(instance, tag, false, transaction);

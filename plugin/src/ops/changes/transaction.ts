@@ -1,9 +1,11 @@
 import type { Call } from "../../executor/operation";
 import { fail } from "../../model/failure";
+import { scriptsIn } from "../../model/history/script-holders";
+import type { Step } from "../../model/history/step";
 import { Paths } from "../../model/paths";
-import { readSource, syntaxErrorIn, writeSource } from "../../model/scripts";
+import { removedText } from "../../model/revisions";
+import { readSource, syntaxErrorIn } from "../../model/scripts";
 import { serviceNamed } from "../../model/services";
-import type { Step } from "../../model/step";
 import type { Change, ChangeResult } from "../../protocol";
 
 const MAX_INSTANCES = 10_000;
@@ -47,7 +49,9 @@ export class Transaction {
     const moveTo = (to: Instance | undefined) => (): void => {
       instance.Parent = to;
     };
-    this.paths.relocate(instance, () => this.step.apply({ redo: moveTo(parent), undo: moveTo(previous) }));
+    if (!previous || !parent) this.noteScripts(instance, parent ? "undo" : "redo");
+    const aspect = { instance, name: "Parent", read: (): unknown => instance.Parent };
+    this.paths.relocate(instance, () => this.step.apply({ aspect, redo: moveTo(parent), undo: moveTo(previous) }));
   }
 
   /** Returns the text's syntax error, if it has one. */
@@ -56,8 +60,18 @@ export class Transaction {
     // CRLF has got people kicked from Team Create's live scripting.
     // The frontier tries a run of CRs once, not from each of them.
     const [after] = text.gsub("%f[\r]\r+\n", "\n");
-    if (after !== before)
-      this.step.applyText(target, { before, after }, (from, to) => writeSource(target, path, from, to));
+    if (after !== before) this.step.applyText({ target, path, from: before, to: after });
     return syntaxErrorIn(after, path);
+  }
+
+  /** Before they come or go, since the editor's text can be read only while a script is in the place. */
+  private noteScripts(root: Instance, leavesOn: "undo" | "redo"): void {
+    if (this.call.context !== "edit") return;
+    const { holders, replaced } = this.step;
+    holders.roots[leavesOn].push(root);
+    for (const target of scriptsIn(root, this.call.breathe)) {
+      holders.noteText(target);
+      if (leavesOn === "redo") replaced.push(removedText(target, readSource(target)));
+    }
   }
 }

@@ -2,6 +2,7 @@
 
 local bytes = require("core/bytes")
 local classes = require("core/classes")
+local editor = require("services/script-editor")
 local history = require("services/history")
 local json = require("core/json")
 local properties = require("core/properties")
@@ -65,7 +66,9 @@ onQuestion("personEdits", function(run, name, code)
 end)
 
 onQuestion("typeInEditor", function(run, expression, text)
-	tree.nodeOf(run(`return {expression}`)).editorText = json.decode(text)
+	local node = tree.nodeOf(run(`return {expression}`))
+	editor.open(node)
+	editor.show(node, json.decode(text))
 end)
 
 local function describe(node: any): any

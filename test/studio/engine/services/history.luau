@@ -1,6 +1,8 @@
 -- ChangeHistoryService.
 
 local classes = require("core/classes")
+local editor = require("services/script-editor")
+local enums = require("datatypes/enums")
 local json = require("core/json")
 local log = require("core/log")
 local tree = require("core/tree")
@@ -38,7 +40,7 @@ local function replay(changes: { any }, backwards: boolean)
 		else
 			tree.apply(kind, node, key, if backwards then old else new)
 			if key == "Source" then
-				node.editorText = nil
+				editor.show(node, nil)
 			end
 		end
 	end
@@ -53,6 +55,13 @@ local function commit(step: any)
 	end
 end
 
+local function announce(step: any, operation: any)
+	local service = tree.findService("ChangeHistoryService")
+	if service then
+		tree.fire(service, "OnRecordingFinished", step.name, nil, step.id, operation)
+	end
+end
+
 -- Makes `work` one step, as an edit by the person is. It leaves a plugin's open recording alone.
 function history.asStep(name: string, work: () -> ())
 	local interrupted, step = recording, { name = name, changes = {} }
@@ -60,6 +69,9 @@ function history.asStep(name: string, work: () -> ())
 	local ok, thrown = pcall(work)
 	recording = interrupted
 	commit(step)
+	if not window.quirks.silentEdits then
+		announce(step, enums.Enum.FinishRecordingOperation.Commit)
+	end
 	if not ok then
 		error(thrown, 0)
 	end
@@ -78,9 +90,11 @@ local function finishRecording(_: any, id: string, operation: any)
 		redoSteps, loose = { step }, {}
 	elseif operation.Name == "Append" and previous then
 		table.move(step.changes, 1, #step.changes, #previous.changes + 1, previous.changes)
+		redoSteps, loose = {}, {}
 	else
 		commit(step)
 	end
+	announce(step, operation)
 end
 
 local function mover(backwards: boolean): (any) -> ()
@@ -104,7 +118,7 @@ local function top(steps: { any }): (boolean, string?)
 end
 
 classes.define("ChangeHistoryService", {
-	events = { "OnUndo", "OnRedo" },
+	events = { "OnUndo", "OnRedo", "OnRecordingFinished" },
 	methods = {
 		TryBeginRecording = function(_, name)
 			if recording or not window.isEdit or window.soloPlay or window.quirks.refuseRecording then

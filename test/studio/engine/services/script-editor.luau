@@ -7,8 +7,55 @@ local tree = require("core/tree")
 local types = require("core/types")
 local window = require("core/window")
 
+local REVERT_SECONDS = 0.3
+
+local editor = {}
+
+-- By script. A tab stays with a script that leaves the place, but is not listed meanwhile.
+local documents = {}
+local commandBar = nil
+
 local function editorSource(node: any): string
 	return node.editorText or properties.get(node, "Source")
+end
+
+local function documentOf(node: any): any?
+	return if tree.serviceOf(node) then documents[node] else nil
+end
+
+function editor.open(node: any)
+	if not documents[node] then
+		documents[node] = tree.create("ScriptDocument")
+		documents[node].script = node
+	end
+end
+
+-- With no text, the editor shows Source again.
+function editor.show(node: any, text: string?)
+	node.editorText = text
+	if documentOf(node) then
+		tree.fire(tree.service("ScriptEditorService"), "TextDocumentDidChange", documents[node].instance, {})
+	end
+end
+
+-- Closing a tab saves its text, outside the history.
+local function close(document: any): (boolean, string?)
+	scheduler.pause()
+	local node = document.script
+	if not node then
+		return false, "The command bar cannot be closed"
+	end
+	node.properties.Source, node.editorText, documents[node] = editorSource(node), nil, nil
+	tree.announce(node, "Source")
+	return true
+end
+
+local function revertLater(node: any, text: string)
+	window.quirks.lateReverts -= 1
+	scheduler.task.delay(REVERT_SECONDS, function()
+		node.properties.Source = text
+		editor.show(node, nil)
+	end)
 end
 
 local function ask(callback: any, text: string): string?
@@ -30,24 +77,47 @@ local function updateSource(_: any, script: any, callback: any)
 		types.fail("The script is locked by another collaborator")
 	end
 	scheduler.pause()
+	while quirks.updateSource == "stalls" do
+		scheduler.task.wait()
+	end
 	-- The editor may reject an update as stale and call back again. Here it always does.
 	if ask(callback, editorSource(node)) == nil then
 		return
 	elseif quirks.typedDuringUpdate ~= "" then
-		node.editorText, quirks.typedDuringUpdate = quirks.typedDuringUpdate, ""
+		editor.open(node)
+		editor.show(node, quirks.typedDuringUpdate)
+		quirks.typedDuringUpdate = ""
 	end
 	local text = ask(callback, editorSource(node))
 	if text and quirks.updateSource == "writes" then
+		if documentOf(node) and (quirks.lateReverts or 0) > 0 then
+			revertLater(node, editorSource(node))
+		end
 		-- So that Studio's history, where it covers scripts, goes back to what the editor showed.
 		node.properties.Source, node.editorText = editorSource(node), nil
 		tree.store(node, "Source", text)
+		editor.show(node, nil)
 	end
 end
 
 local activeScript = nil
 
 classes.define("ScriptEditorService", {
+	events = { "TextDocumentDidChange" },
 	methods = {
+		FindScriptDocument = function(_, script)
+			local document = documentOf(tree.nodeOf(script))
+			return document and document.instance
+		end,
+		GetScriptDocuments = function()
+			commandBar = commandBar or tree.create("ScriptDocument")
+			local open = { commandBar.instance }
+			for node, document in documents do
+				open[#open + 1] = documentOf(node) and document.instance
+				documents[node] = if node.destroyed then nil else document
+			end
+			return open
+		end,
 		GetEditorSource = function(_, script)
 			return editorSource(tree.nodeOf(script))
 		end,
@@ -57,9 +127,22 @@ classes.define("ScriptEditorService", {
 			if not tree.serviceOf(tree.nodeOf(script)) then
 				return false, "The script is not in the DataModel"
 			end
+			editor.open(tree.nodeOf(script))
 			activeScript = script
 			return true
 		end,
+	},
+})
+
+classes.define("ScriptDocument", {
+	methods = {
+		GetScript = function(document)
+			return document.script and document.script.instance
+		end,
+		IsCommandBar = function(document)
+			return document.script == nil
+		end,
+		CloseAsync = close,
 	},
 })
 
@@ -75,3 +158,5 @@ classes.define("StudioService", {
 		end,
 	},
 })
+
+return editor

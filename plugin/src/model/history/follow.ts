@@ -1,0 +1,108 @@
+// Keeps the timeline true while the user works in Studio's own history.
+
+import { moment } from "../moment";
+import { typedSince } from "../text-watch";
+import { type Direction, listenToOthers, nextInStudio } from "./studio";
+import {
+  addStep,
+  done,
+  drop,
+  foreignStepsSince,
+  inStudio,
+  isCutShort,
+  lastOf,
+  markRedone,
+  markUndone,
+  otherPast,
+  type Past,
+  undone,
+} from "./timeline";
+
+/** Where in `done` the step stood that Studio last undid. */
+let lastUndone: { at: number; position: number } | undefined;
+let moves = 0;
+/** The names of rolled-back writes, which the user may undo and redo like any step. */
+const attempts = new Set<string>();
+
+/** How often others have undone or redone. */
+export const movesOfOthers = (): number => moves;
+
+/** Notes that Studio has moved a step, whoever asked it to. */
+export function noteStudioMoved(past: Past, direction: Direction): void {
+  drop(inStudio, past);
+  if (direction === "redo") inStudio.push(past);
+  else lastUndone = { at: past.at, position: math.max(done.indexOf(past), 0) };
+  if (past.kind === "own") past.studioDid = direction;
+}
+
+function followMove(past: Past, direction: Direction): void {
+  noteStudioMoved(past, direction);
+  const step = past.kind === "own" ? past.step : undefined;
+  step?.journal.look();
+  const inPart = step?.lags(direction);
+  if (direction === "undo") markUndone(past, inPart);
+  else markRedone(past, inPart);
+}
+
+function undoneNamed(name: string): Past | undefined {
+  for (let index = undone.size() - 1; index >= 0; index--) {
+    const past = undone[index];
+    if (past.studioName === name && !inStudio.includes(past)) return past;
+  }
+  return undefined;
+}
+
+/** Finds what no event has told of: Studio's own tools may fire none, and older steps show only once they are on top. */
+export function catchUp(): void {
+  const name = nextInStudio("undo");
+  // During a playtest Studio may offer nothing, although it has forgotten nothing.
+  if (name === undefined || name === lastOf(inStudio)?.studioName) return;
+  const known = inStudio.findIndex((past) => past.kind === "own" && past.studioName === name);
+  if (known !== -1) {
+    while (inStudio.size() > known + 1) followMove(lastOf(inStudio) as Past, "undo");
+  } else if (lastUndone && nextInStudio("redo") !== undefined) {
+    // A new step would have left nothing to redo.
+    const { at, position } = lastUndone;
+    const past = otherPast(position === 0 && isCutShort() ? "forgotten" : "foreign", name, at - 1);
+    done.insert(math.min(position, done.size()), past);
+    inStudio.push(past);
+  } else {
+    addStep(otherPast("foreign", name), true);
+  }
+}
+
+function hearMove(direction: Direction, name: string): void {
+  moves += 1;
+  const expected = direction === "undo" ? lastOf(inStudio) : undoneNamed(name);
+  if (expected?.studioName === name) followMove(expected, direction);
+  else if (direction === "redo" && attempts.has(name)) addStep(otherPast("attempt", name), true);
+  else followMove(otherPast("foreign", name), direction);
+  // Several moves in one frame are all heard after the last.
+  task.defer(catchUp);
+}
+
+/** Studio has kept a step for a write that was rolled back. */
+export function addAttempt(name: string): void {
+  attempts.add(name);
+  addStep(otherPast("attempt", name), true);
+}
+
+export function followStudio(): void {
+  catchUp();
+  listenToOthers(hearMove, (name) => {
+    // A recording in which nothing changed adds no step.
+    if (nextInStudio("undo") === name) addStep(otherPast("foreign", name), true);
+  });
+}
+
+/** A moment to ask `userWorkSince` about. */
+export function markMoment(): number {
+  catchUp();
+  return moment();
+}
+
+/** The steps that aren't ours, and the scripts whose text someone else has changed. */
+export function userWorkSince(since: number): { steps: string[]; scripts: LuaSourceContainer[] } {
+  catchUp();
+  return { steps: foreignStepsSince(since), scripts: typedSince(since) };
+}

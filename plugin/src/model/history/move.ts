@@ -1,0 +1,169 @@
+// Undoes or redoes one step: Studio does its part, the journal the rest, and then the place is looked at.
+
+import { attempt } from "../../diagnostics/events";
+import { settle } from "../../threads/settle";
+import { fail } from "../failure";
+import type { Paths } from "../paths";
+import { keepTexts, type ReplacedText, removedText } from "../revisions";
+import { readSource } from "../scripts";
+import { readable } from "../text";
+import { type TextChange, watchTexts } from "../text-watch";
+import { catchUp, noteStudioMoved } from "./follow";
+import { isTextOf } from "./guard";
+import type { Miss } from "./journal";
+import type { Step } from "./step";
+import { beginRecording, commitRecording, type Direction, moveStudio, nextInStudio, opposite } from "./studio";
+import { confirmTexts, type TextWrite, writeText } from "./texts";
+import { done, drop, inStudio, lastOf, type OwnPast, type Past } from "./timeline";
+
+export interface Moved {
+  /** The scripts that have the step's text now. */
+  scripts: string[];
+  misses: Miss[];
+  /** The texts that it replaced and that were not the step's own. */
+  overwritten: ReplacedText[];
+}
+
+export function isOffered(past: Past, direction: Direction): boolean {
+  const isNext = direction === "undo" ? lastOf(inStudio) === past : !inStudio.includes(past);
+  return isNext && nextInStudio(direction) === past.studioName;
+}
+
+function moveInStudio(past: Past, direction: Direction): void {
+  moveStudio(direction);
+  if (nextInStudio(opposite(direction)) !== past.studioName) {
+    fail("engine", `Studio did not ${direction} "${readable(past.name)}".`);
+  }
+  noteStudioMoved(past, direction);
+}
+
+/** Which texts `work` changed, and which scripts it brought or took. */
+function textsChangedBy(work: () => void): TextChange[] {
+  const stop = watchTexts();
+  const [ok, thrown] = pcall(work);
+  settle();
+  const changes = stop();
+  if (!ok) throw thrown;
+  return changes;
+}
+
+function writeAll(writes: TextWrite[]): void {
+  for (const write of writes) if (write.from !== write.to) writeText(write);
+  confirmTexts(writes);
+}
+
+/** Writes back the texts that scripts still in the place had before those changes. */
+function reverse(changes: TextChange[], paths: Paths): TextWrite[] {
+  return changes.mapFiltered(({ target, from, to }) =>
+    from === undefined || to === undefined ? undefined : { target, path: paths.print(target), from: to, to: from },
+  );
+}
+
+/** Takes a rolled-back write off the top of Studio's history. Studio may set the texts that it wrote once more. */
+export function passAttempt(past: Past, paths: Paths): void {
+  const changes = isOffered(past, "undo") ? textsChangedBy(() => moveInStudio(past, "undo")) : [];
+  drop(inStudio, past);
+  drop(done, past);
+  catchUp();
+  keepTexts(lostIn(changes));
+  writeAll(reverse(changes, paths));
+}
+
+function lostIn(changes: TextChange[], step?: Step): ReplacedText[] {
+  return changes.mapFiltered(({ target, from }) =>
+    from === undefined ? undefined : { ...removedText(target, from), foreign: !step || !isTextOf(step, target, from) },
+  );
+}
+
+/** A step that only Studio knows. */
+export function moveOthers(past: Past, direction: Direction): Moved {
+  const overwritten = lostIn(textsChangedBy(() => moveInStudio(past, direction)));
+  keepTexts(overwritten);
+  return { scripts: [], misses: [], overwritten };
+}
+
+/** All of a step but its script texts. */
+function moveTree(past: OwnPast, step: Step, direction: Direction): Miss[] {
+  if (isOffered(past, direction)) moveInStudio(past, direction);
+  else if (direction === "undo") drop(inStudio, past);
+  const byStudio = past.studioDid === direction;
+  // Any recording clears Studio's redo list, even that of a run_luau that changed nothing. This gives the step back.
+  const id = direction === "redo" && past.recorded && !byStudio ? beginRecording(past.name) : undefined;
+  const misses = step.journal.complete(direction, byStudio);
+  try {
+    for (const part of step.unjournalled) for (const miss of part.complete(direction, byStudio)) misses.push(miss);
+  } finally {
+    if (id !== undefined) commitRecording(id, false);
+  }
+  if (!byStudio) past.studioDid = undefined;
+  if (id !== undefined && nextInStudio("undo") === past.name) {
+    past.studioName = past.name;
+    noteStudioMoved(past, "redo");
+  }
+  step.journal.look();
+  return misses;
+}
+
+/** If a text can't be written, it puts all back and throws. */
+export function moveOwn(past: OwnPast, step: Step, direction: Direction, paths: Paths): Moved {
+  const wasInPlace = new Set<LuaSourceContainer>();
+  for (const [target] of step.scripts) if (target.IsDescendantOf(game)) wasInPlace.add(target);
+  let misses: Miss[] = [];
+  const changes = textsChangedBy(() => {
+    misses = moveTree(past, step, direction);
+  });
+  // Studio's step can also hold the texts of a write that was rolled back.
+  const isBystander = ({ target, to }: TextChange): boolean => to !== undefined && !step.scripts.has(target);
+  const writes = reverse(changes.filter(isBystander), paths);
+  const lost = lostIn(changes, step);
+  const overwritten = lostIn(
+    changes.filter((change) => !isBystander(change)),
+    step,
+  );
+
+  const scripts: string[] = [];
+  for (const [target, write] of step.scripts) {
+    const to = direction === "undo" ? write.from : write.to;
+    if (!target.IsDescendantOf(game)) {
+      const leftWithStep = wasInPlace.has(target) || step.holders.texts.has(target);
+      if (!leftWithStep) misses.push({ instance: target, problem: "its text can't be written", text: to });
+      continue;
+    }
+    const [path, from] = [paths.print(target), readSource(target)];
+    const foreign = !isTextOf(step, target, from);
+    // It was out of the place when the texts were checked.
+    if (foreign && !wasInPlace.has(target)) {
+      misses.push({ instance: target, problem: "its text has changed since, and was left alone", text: to });
+      continue;
+    }
+    scripts.push(path);
+    if (from === to) continue;
+    writes.push({ target, path, from, to });
+    const replaced = { text: from, path, className: target.ClassName, foreign };
+    lost.push(replaced);
+    overwritten.push(replaced);
+  }
+  for (const miss of misses) {
+    const { instance } = miss;
+    if (!instance?.IsA("LuaSourceContainer")) continue;
+    if (!instance.IsDescendantOf(game)) miss.text ??= step.holders.texts.get(instance);
+    if (miss.text !== undefined) lost.push(removedText(instance, miss.text));
+  }
+  keepTexts(lost);
+
+  const [ok, thrown] = pcall(writeAll, writes);
+  if (ok)
+    return { scripts, misses, overwritten: overwritten.filter(({ foreign, text }) => foreign === true && text !== "") };
+  attempt("putting back a step that could not be moved", () => {
+    const shown = new Map(writes.map(({ target, from }) => [target, from]));
+    for (const { target, from } of changes) if (from !== undefined) shown.set(target, from);
+    textsChangedBy(() => moveTree(past, step, opposite(direction)));
+    for (const [target, to] of shown) {
+      if (!target.IsDescendantOf(game)) continue;
+      const from = readSource(target);
+      // What the user has typed meanwhile stays.
+      if (from !== to && isTextOf(step, target, from)) writeText({ target, path: paths.print(target), from, to });
+    }
+  });
+  throw thrown;
+}

@@ -1,0 +1,134 @@
+// The last known text of every script in the edited place. No event gives a script's old text, and reading them all
+// before each call would cost as much as the place is large.
+
+import { attempt } from "../diagnostics/events";
+import { Latch } from "../threads/latch";
+import { isInPlace } from "./in-place";
+import { moment } from "./moment";
+import { readSource } from "./scripts";
+
+const SLICE_SECONDS = 0.004;
+
+interface Known {
+  text: string;
+  connection: RBXScriptConnection;
+  /** The text that we are writing. */
+  expected?: string;
+  /** When someone else last changed it. */
+  typedAt?: number;
+}
+
+/** `from` is absent for a script that has entered the place, and `to` for one that has left. */
+export interface TextChange {
+  target: LuaSourceContainer;
+  from?: string;
+  to?: string;
+}
+
+const known = new Map<LuaSourceContainer, Known>();
+const watches = new Set<Map<LuaSourceContainer, TextChange>>();
+const ready = new Latch<true>();
+
+function report(target: LuaSourceContainer, from: string | undefined, to: string | undefined): void {
+  for (const changes of watches) changes.set(target, { target, from: (changes.get(target) ?? { from }).from, to });
+}
+
+function refresh(target: LuaSourceContainer): void {
+  const entry = known.get(target);
+  if (!entry || !target.IsDescendantOf(game)) return;
+  const text = readSource(target);
+  if (text === entry.text) return;
+  report(target, entry.text, text);
+  if (text !== entry.expected && watches.isEmpty()) entry.typedAt = moment();
+  entry.text = text;
+  entry.expected = undefined;
+}
+
+/** Studio keeps instances beside the place that throw at a plugin's every touch. */
+function isScript(instance: Instance): instance is Script {
+  const [ok, answer] = pcall(() => instance.IsA("LuaSourceContainer"));
+  return ok && answer;
+}
+
+function add(instance: Instance): void {
+  if (!isScript(instance) || known.has(instance) || !isInPlace(instance)) return;
+  const text = readSource(instance);
+  known.set(instance, {
+    text,
+    connection: instance.GetPropertyChangedSignal("Source").Connect(() => refresh(instance)),
+  });
+  report(instance, undefined, text);
+}
+
+function remove(instance: Instance): void {
+  const entry = known.get(instance as Script);
+  if (!entry) return;
+  entry.connection.Disconnect();
+  known.delete(instance as Script);
+  report(instance as Script, entry.text, undefined);
+}
+
+function refreshDocument(document: Instance): void {
+  // The command bar is a document too, and has no script.
+  const target: LuaSourceContainer | undefined = document.IsA("ScriptDocument") ? document.GetScript() : undefined;
+  if (target) refresh(target);
+}
+
+/** An editor's text changes without `Source`. */
+function refreshOpenScripts(): void {
+  for (const document of game.GetService("ScriptEditorService").GetScriptDocuments()) refreshDocument(document);
+}
+
+/** Reads the scripts once, between frames, and follows them from then on. */
+export function startTextWatch(): void {
+  game.DescendantAdded.Connect(add);
+  game.DescendantRemoving.Connect(remove);
+  game.GetService("ScriptEditorService").TextDocumentDidChange.Connect(refreshDocument);
+  task.defer(() => {
+    attempt("reading the place's scripts", () => {
+      let sliceEnd = os.clock() + SLICE_SECONDS;
+      for (const instance of game.GetDescendants()) {
+        add(instance);
+        if (os.clock() < sliceEnd) continue;
+        task.wait();
+        sliceEnd = os.clock() + SLICE_SECONDS;
+      }
+    });
+    ready.set(true);
+  });
+}
+
+/** Says that the script's next text is ours. */
+export function expectText(target: LuaSourceContainer, text: string): void {
+  refresh(target);
+  const entry = known.get(target);
+  if (entry) entry.expected = text;
+}
+
+/** Says that a change which a watch has reported was the user's. */
+export function noteTyped(target: LuaSourceContainer): void {
+  const entry = known.get(target);
+  if (entry) entry.typedAt = moment();
+}
+
+export function typedSince(since: number): LuaSourceContainer[] {
+  refreshOpenScripts();
+  const typed: LuaSourceContainer[] = [];
+  for (const [target, { typedAt = 0 }] of known) if (typedAt > since) typed.push(target);
+  return typed;
+}
+
+/** Yields only in the first moments after the plugin has loaded. */
+export const awaitTexts = (): unknown => ready.wait();
+
+/** The function that it returns ends the watch, and gives what changed. Let events settle before either. */
+export function watchTexts(): () => TextChange[] {
+  refreshOpenScripts();
+  const changes = new Map<LuaSourceContainer, TextChange>();
+  watches.add(changes);
+  return () => {
+    refreshOpenScripts();
+    watches.delete(changes);
+    return [...changes].mapFiltered(([, change]) => (change.from === change.to ? undefined : change));
+  };
+}

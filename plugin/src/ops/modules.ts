@@ -1,0 +1,111 @@
+// `require` for Luau that runs in edit. The engine's own keeps a module's first value until Studio closes, whatever
+// becomes of its text, and gives no way to see what a module prints or where it failed.
+
+import { readSource } from "../model/scripts";
+import { packResults } from "../model/varargs";
+import { noteTrace } from "./luau-errors";
+
+const LOADS_PER_SWEEP = 1000;
+
+/** Gives a chunk its globals: these, over the usual ones. */
+export type Bind = (chunk: Callback, own: object) => void;
+
+interface Loaded {
+  module: ModuleScript;
+  text: string;
+  fullName: string;
+  value?: unknown;
+  /** The thread that is running its body. */
+  loader?: thread;
+  requires: Set<Loaded>;
+  /** The round in which it was last found to be fresh. */
+  freshIn: number;
+}
+
+const loaded = new Map<ModuleScript, Loaded>();
+/** Each `require` of the user's code starts a round, in which a module's text is compared once. */
+let round = 0;
+let loads = 0;
+
+const isCurrent = (entry: Loaded): boolean =>
+  loaded.get(entry.module) === entry &&
+  entry.fullName === entry.module.GetFullName() &&
+  entry.text === readSource(entry.module);
+
+function isFresh(root: Loaded): boolean {
+  const reached = [root];
+  const seen = new Set(reached);
+  for (let at = 0; at < reached.size(); at++) {
+    const entry = reached[at];
+    if (entry.freshIn === round) continue;
+    if (!isCurrent(entry)) return false;
+    for (const required of entry.requires) {
+      if (!seen.has(required)) reached.push(required);
+      seen.add(required);
+    }
+  }
+  for (const entry of reached) entry.freshIn = round;
+  return true;
+}
+
+function forgetRemoved(): void {
+  for (const [module, { loader }] of loaded) if (!loader && !module.IsDescendantOf(game)) loaded.delete(module);
+}
+
+function load(module: ModuleScript, bind: Bind): Loaded {
+  loads += 1;
+  if (loads % LOADS_PER_SWEEP === 0) forgetRemoved();
+  const [text, fullName] = [readSource(module), module.GetFullName()];
+  const [chunk, problem] = loadstring(text, `=${fullName}`);
+  if (!chunk) error(problem, 0);
+  const entry: Loaded = { module, text, fullName, loader: coroutine.running(), requires: new Set(), freshIn: round };
+  bind(chunk, { script: module, require: requireFor(bind, entry) });
+  loaded.set(module, entry);
+  const [ok, results] = xpcall(() => packResults(chunk), noteTrace);
+  entry.loader = undefined;
+  if (!ok || results.n !== 1) {
+    loaded.delete(module);
+    error(ok ? `${fullName}: Module code did not return exactly one value` : results, 0);
+  }
+  entry.value = results[1];
+  return entry;
+}
+
+/** `./`, `../`, `@self/` and `@game/`, as Roblox documents them. */
+function resolve(path: string, from: Instance | undefined): Instance {
+  const names = path.split("/");
+  const starts: Record<string, Instance | undefined> = {
+    ".": from?.Parent,
+    "..": from?.Parent?.Parent,
+    "@self": from,
+    "@game": game,
+  };
+  let at = starts[names.shift() as string];
+  for (const name of names) if (name !== "" && name !== ".") at = name === ".." ? at?.Parent : at?.FindFirstChild(name);
+  return at ?? error(`require("${path}") leads to nothing${from ? "" : '. Here a path starts with "@game/"'}.`, 3);
+}
+
+/** The entry, once no other thread is loading it. Nothing if that thread was cancelled, or failed. */
+function awaitLoaded(module: ModuleScript): Loaded | undefined {
+  for (;;) {
+    const entry = loaded.get(module);
+    if (!entry?.loader) return entry;
+    if (entry.loader === coroutine.running()) error(`${entry.fullName} was required recursively`, 3);
+    if (coroutine.status(entry.loader) === "dead") return undefined;
+    task.wait();
+  }
+}
+
+/** A module is loaded afresh if its text has changed, or that of one it requires. The others keep their state. */
+export function requireFor(bind: Bind, requirer?: Loaded): (target: unknown) => unknown {
+  return (target) => {
+    const module = typeIs(target, "string") ? resolve(target, requirer?.module) : target;
+    if (!typeIs(module, "Instance") || !module.IsA("ModuleScript")) return require(module as ModuleScript);
+    // A module's function can require long after it was loaded.
+    if (!requirer?.loader) round += 1;
+    const known = awaitLoaded(module);
+    const entry = known && isFresh(known) ? known : load(module, bind);
+    requirer?.requires.add(entry);
+    return entry.value;
+  };
+}
