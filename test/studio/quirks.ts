@@ -4,6 +4,12 @@ export const DEFAULT_QUIRKS = {
   requestsPerMinute: 500,
   /** Whether RequestAsync, like PostAsync, refuses a body of 1,024,000 bytes. */
   bodyCap: true,
+  /** Whether RequestAsync refuses an empty table of headers, which may reach the engine as an array. */
+  emptyHeadersThrow: false,
+  /** The name of an HttpError with which every request fails. Empty for none. */
+  httpError: "",
+  /** Whether ReflectionService gives a member that is not deprecated an empty DeprecationMessage, or none. */
+  emptyDeprecationMessage: false,
   /** Stream clients open at once in the window. Reports say 4 or 6. */
   socketLimit: 4,
   /** Whether a plugin in the play server needs the place's Allow HTTP Requests. */

@@ -17,6 +17,8 @@ export interface StudioOptions {
   place?: string | undefined;
   name?: string | undefined;
   placeId?: number;
+  /** What Roblox calls the place with that id. */
+  publishedName?: string;
   /** A model file, or `false` for none. The default is the built plugin. */
   plugin?: string | false | undefined;
   websocket?: boolean;
@@ -60,6 +62,7 @@ export class SimulatedStudio {
   #transition: Promise<void> = Promise.resolve();
   #playing = false;
   #minimized = false;
+  #settingsReads = 0;
 
   constructor(private readonly options: StudioOptions) {
     this.settings = options.settings ?? new Map([["NikMCP_Port", options.ports[0]]]);
@@ -108,14 +111,18 @@ export class SimulatedStudio {
 
   stats(): {
     sockets: number;
+    requests: number;
     requestsLastMinute: number;
     models: string[];
     threads: number;
     rateLimited: number;
+    /** By all of the window's DataModels, since it opened. */
+    settingsReads: number;
   } {
     const requestsLastMinute = this.#network.requestTimes.filter((at) => at > performance.now() - 60_000).length;
     const engine = JSON.parse(this.model().enter("stats") as string);
-    return { sockets: this.#network.socketCount, requestsLastMinute, models: [...this.#models.keys()], ...engine };
+    const [models, settingsReads] = [[...this.#models.keys()], this.#settingsReads];
+    return { sockets: this.#network.socketCount, requests: this.#network.requestTimes.length, requestsLastMinute, models, settingsReads, ...engine };
   }
 
   /** The edit DataModel's Luau heap, with as little garbage in it as can be had. */
@@ -240,14 +247,25 @@ export class SimulatedStudio {
     const functions: Record<string, HostFunction> = {
       setup: () => {
         const state = { minimized: this.#minimized, quirks: this.#quirks };
-        return JSON.stringify({ context, name, placeId, websocket, ...state, ...test });
+        return JSON.stringify({
+          context,
+          name,
+          placeId,
+          publishedName: this.options.publishedName,
+          websocket,
+          ...state,
+          ...test,
+        });
       },
       output: (type: OutputLine["type"], json: string) => {
         const line = { context, type, text: JSON.parse(json) };
         if (this.#output.push(line) > OUTPUT_LINES_KEPT * 2) this.#output.splice(0, OUTPUT_LINES_KEPT);
         onOutput?.(line);
       },
-      getSetting: (key: string) => JSON.stringify(this.settings.get(key) ?? null),
+      getSetting: (key: string) => {
+        this.#settingsReads++;
+        return JSON.stringify(this.settings.get(key) ?? null);
+      },
       setSetting: (key: string, json: string) => void this.settings.set(key, JSON.parse(json)),
       asset: (id: number) => {
         const asset = assets?.get(id);

@@ -57,6 +57,10 @@ local function requestAsync(_: any, options: any): any
 		types.fail("GET and HEAD requests should not have a body")
 	elseif window.quirks.bodyCap and #body >= MAX_BODY_BYTES then
 		types.fail("Post data too large. Limit: 1024 KB")
+	elseif window.quirks.emptyHeadersThrow and options.Headers and next(options.Headers) == nil then
+		types.fail("Headers must be a dictionary")
+	elseif window.quirks.httpError ~= "" then
+		types.fail(`HttpError: {window.quirks.httpError}`)
 	end
 	while sentAt[1] and sentAt[1] < scheduler.clock() - 60 do
 		table.remove(sentAt, 1)

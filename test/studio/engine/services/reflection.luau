@@ -3,6 +3,7 @@
 local classes = require("core/classes")
 local json = require("core/json")
 local types = require("core/types")
+local window = require("core/window")
 
 -- A permit is not JSON-safe.
 local PERMIT = types.define("SecurityCapabilities", {})({})
@@ -36,7 +37,10 @@ end
 
 local function describe(member: any): any
 	local entry = { Name = member.name, Owner = member.owner, Display = {} }
-	entry.Display.DeprecationMessage = member.deprecated and "Deprecated." or nil
+	entry.Display.DeprecationMessage = if member.deprecated
+		then "Deprecated."
+		elseif window.quirks.emptyDeprecationMessage then ""
+		else nil
 	if member.kind == "property" then
 		entry.Type, entry.Serialized, entry.Display.Category = propertyType(member), member.saved == true, "Data"
 		-- Only the command bar may write HttpEnabled.
