@@ -57,17 +57,31 @@ Attributes and what Luau returns have no declared type, so they are tagged: \`{"
 
 Reads give the text that the editor shows, saved or not. Lines count from 1, and ranges include both ends. A final line break ends the last line and starts no other. Text survives byte for byte, except that CRLF becomes LF.
 
-Each read and write gives a \`revision\`, a hash of the text. Pass it to a write, and the write is refused if the script has changed since. \`get_script_source\` with a \`revision\` reads any of the last 50 texts that writes replaced. A write reports a syntax error but still stores the text.
+Each read and write gives a \`revision\`, a hash of the text. Pass it to a write, and the write is refused if the script has changed since. \`get_script_source\` with a \`revision\` reads a text that a write, Luau or an undo replaced or removed. The last 64 MB of those are kept until the plugin reloads, and all of the latest call's. A write reports a syntax error but still stores the text.
 
 \`regex: true\` is RE2 syntax, not a Lua pattern: \`\\d+\`, not \`%d+\`. Replacements take \`$1\`.
 
 ## Writes and undo
 
-Each write, a \`batch\` included, is all or nothing and one undo step. \`run_luau\` is one step too, but if it fails it keeps what it did. Its deadline can stop it only where it yields: a loop that never does holds Studio until Studio's own script timeout, if it has one.
+Each write, a \`batch\` included, is all or nothing and one undo step. That holds for one that changed nothing in the edited place too, such as \`set_selection\` or a write in a playtest: undoing it says so and does nothing else, and it ends no redo. A refused call, a dry run, input, an export and an upload are no steps.
 
-\`undo\` and \`redo\` act on nikmcp's own last step. They refuse if the last step is the user's, or if a script has changed since, unless \`force\` is given. Studio's history may not cover script text, so nikmcp restores what its script tools wrote; text that \`run_luau\` code writes is not restored. Inside \`run_luau\`, delete with \`Parent = nil\`: undo can't bring back what \`Destroy()\` removed.
+\`undo\` and \`redo\` move the last step, and follow the user's own Ctrl+Z and Ctrl+Y. Unless \`force\` is given, they refuse:
+
+- a step of the user's;
+- a step whose scripts or values have changed since, a new script that the user has typed in included;
+- another client's step, if the caller has steps of its own below it.
+
+Afterwards they read the place. \`notRestored\` names what is not as it was, and \`overwritten\` gives the revision of each text that a forced move replaced. The last 200 steps are kept, or fewer if they hold over 64 MB.
 
 Setting a welded part's \`CFrame\` moves all that is joined to it. \`Position\` and \`Orientation\` move that part alone, and change its welds.
+
+## Running Luau
+
+\`run_luau\` is a step if it changed the edited place, also when it then failed. Undo restores the script text that it wrote, but not what \`Destroy()\` removed, so delete with \`Parent = nil\`. During solo play Studio records nothing, and undo only restores texts and removes what the code added. Any later \`run_luau\` makes Studio forget what it could redo; nikmcp then repeats the instances, properties and texts that it saw change.
+
+An error comes with its stack, and \`output\` has what required modules print. In a playtest, code that uses \`require\` also gets what the game printed meanwhile. In edit, \`require\` loads a module afresh if its text, or that of one it requires, has changed; the others keep their state. A table that occurs twice in the result is printed once, and then named.
+
+The deadline can stop code only where it yields: a loop that never does holds Studio until Studio's own script timeout, if it has one.
 
 ## Playtests
 

@@ -34,7 +34,7 @@ interface Visit {
 }
 
 function whereIs({ outer, key }: Visit): string {
-  if (!outer) return `returned[${key}]`;
+  if (!outer) return `returned[${(key as number) - 1}]`;
   if (typeIs(key, "string") && key.match("^[%a_][%w_]*$")[0] !== undefined) return `${whereIs(outer)}.${key}`;
   return `${whereIs(outer)}[${typeIs(key, "string") ? `"${key}"` : typeIs(key, "number") ? key : `a ${typeOf(key)}`}]`;
 }

@@ -95,13 +95,13 @@ export function followStudio(): void {
   });
 }
 
-/** A moment to ask `userWorkSince` about. */
+/** @public A moment to ask `userWorkSince` about. */
 export function markMoment(): number {
   catchUp();
   return moment();
 }
 
-/** The steps that aren't ours, and the scripts whose text someone else has changed. */
+/** @public The steps that aren't ours, and the scripts whose text someone else has changed. */
 export function userWorkSince(since: number): { steps: string[]; scripts: LuaSourceContainer[] } {
   catchUp();
   return { steps: foreignStepsSince(since), scripts: typedSince(since) };

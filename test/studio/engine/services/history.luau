@@ -134,6 +134,9 @@ classes.define("ChangeHistoryService", {
 		SetWaypoint = function(_, name)
 			commit({ name = name, changes = loose })
 		end,
+		ResetWaypoints = function()
+			undoSteps, redoSteps, loose = {}, {}, {}
+		end,
 		Undo = mover(true),
 		Redo = mover(false),
 		GetCanUndo = function()

@@ -1,0 +1,244 @@
+// One seeded sequence of what two clients and the user do, checked after every action.
+
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Answer, ToolClient } from "../../e2e/harness/server.ts";
+import type { SimulatedStudio } from "../../studio/studio.ts";
+import { closeTab, ctrlY, ctrlZ, HISTORY } from "../user.ts";
+import { Dice } from "./dice.ts";
+import { type Direction, ExpectedHistory } from "./expected.ts";
+import { judgeMove } from "./judge.ts";
+import { differences, type Place, ROOT, readPlace, textsOf } from "./place.ts";
+import { Writes } from "./writes.ts";
+
+export interface Rig {
+  studio: SimulatedStudio;
+  clients: Record<"A" | "B", ToolClient>;
+  workspace: string;
+}
+
+const ACTIONS = 16;
+const SET_UP = `
+  if workspace:FindFirstChild("Lab") then workspace.Lab:Destroy() end
+  workspace.Camera.FieldOfView = 70
+  local function make(className, name, parent) local made = Instance.new(className) made.Name = name made.Parent = parent return made end
+  local lab = make("Folder", "Lab")
+  make("Part", "Brick", lab)
+  make("ModuleScript", "Main", lab).Source = "return 'main SEED'"
+  make("ModuleScript", "Inner", make("Folder", "Box", lab)).Source = "return 'inner SEED'"
+  lab.Parent = workspace`;
+
+export class Sequence {
+  readonly log: string[] = [];
+  readonly #dice: Dice;
+  readonly #writes: Writes;
+  readonly #history: ExpectedHistory;
+  readonly #typed = new Set<string>();
+  readonly #replaced = new Set<string>();
+  readonly #onDisk = new Set<string>();
+  readonly #directory: string;
+  #place: Place = new Map();
+  #tangled = false;
+  #hasOpenTab = false;
+  #silentEdits = false;
+  #unrecorded = false;
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly seed: number,
+  ) {
+    this.#dice = new Dice(seed);
+    this.#writes = new Writes(this.#dice, () => this.#place);
+    this.#history = new ExpectedHistory(rig.studio);
+    this.#directory = join(rig.workspace, `sync${seed}`);
+  }
+
+  async run(withPlaytest: boolean): Promise<void> {
+    await this.#setUp();
+    const playAt = withPlaytest ? this.#dice.below(ACTIONS) : -1;
+    for (let turn = 0; turn < ACTIONS; turn++) await (turn === playAt ? this.#playtest() : this.#act());
+    for (const text of this.#replaced) if (this.#typed.has(text)) await this.#checkKept(text);
+    rmSync(this.#directory, { recursive: true, force: true });
+  }
+
+  async #setUp(): Promise<void> {
+    const [{ studio, clients }, dice] = [this.rig, this.#dice];
+    await studio.stop();
+    const quirks = {
+      undoCoversScripts: dice.chance(0.5),
+      immediateSignals: dice.chance(0.3),
+      silentEdits: dice.chance(0.3),
+    };
+    this.#silentEdits = quirks.silentEdits;
+    this.log.push(JSON.stringify(quirks));
+    studio.setQuirks({ ...quirks, refuseRecording: false });
+    await Promise.all(Object.values(clients).map((client) => client.ok("set_selection", { paths: [] })));
+    await studio.eval(`${HISTORY}:ResetWaypoints()`);
+    await studio.edit(`Set up ${this.seed}`, SET_UP.replaceAll("SEED", `${this.seed}`));
+    this.#place = readPlace(studio);
+  }
+
+  #act(): Promise<unknown> {
+    const dice = this.#dice;
+    return dice.weighted<() => Promise<unknown>>([
+      [26, () => this.#write(...this.#writes.call())],
+      [10, () => this.#write("run_luau", { code: this.#writes.luau() })],
+      [4, () => this.#write("run_luau", { code: "return #workspace:GetChildren()" })],
+      [5, () => this.#write("batch", this.#writes.failingBatch())],
+      [3, () => this.#unrecordedWrite()],
+      [24, () => this.#move("undo")],
+      [12, () => this.#move("redo")],
+      [6, () => this.#type()],
+      [4, () => this.#userEdits()],
+      [6, () => this.#userMoves("undo")],
+      [4, () => this.#userMoves("redo")],
+      [1, () => this.#sync()],
+    ])();
+  }
+
+  /** Makes a call, and checks that each text which it took out of the place can still be read. */
+  async #call(who: "A" | "B", tool: string, args: object): Promise<{ answer: Answer; before: Place; after: Place }> {
+    const { studio, clients } = this.rig;
+    // Skips the wait for a tab's late revert, and stays far from the call's deadline.
+    let skips = this.#hasOpenTab ? 20 : 0;
+    const timer = setInterval(() => skips-- > 0 && studio.advance(0.4), 10);
+    const answer = await clients[who].call(tool, { ...args }).finally(() => clearInterval(timer));
+    this.log.push(`${who} ${tool} ${JSON.stringify(args)} -> ${answer.text.slice(0, 400)}`);
+    const [before, after] = [this.#place, readPlace(studio)];
+    this.#place = after;
+    const shown = textsOf(after);
+    for (const text of textsOf(before)) if (!shown.has(text)) await this.#checkKept(text);
+    return { answer, before, after };
+  }
+
+  async #checkKept(text: string): Promise<void> {
+    const revision = createHash("sha256").update(text).digest("hex").slice(0, 12);
+    const kept = await this.rig.clients.A.call("get_script_source", { path: `${ROOT}.Main`, revision });
+    assert.ok(!kept.error && kept.text.includes(text), `${text} is lost: ${kept.text}`);
+    this.#replaced.add(text);
+  }
+
+  async #write(tool: string, args: Record<string, unknown>, context?: string): Promise<void> {
+    const who = this.#client();
+    const { answer, before, after } = await this.#call(who, tool, { ...args, ...(context && { context }) });
+    const changes = differences(before, after);
+    const isLuau = tool === "run_luau";
+    if (answer.error && !isLuau && (tool !== "sync_scripts" || changes.length === 0)) {
+      assert.deepEqual(changes, [], "a failed write changed the place");
+      this.#history.follow();
+      return;
+    }
+    if (answer.error && isLuau && changes.length > 0) assert.match(answer.error, /undo step/);
+    const step = this.#history.add({ who, label: tool, changes }, !isLuau);
+    step.mayFallShort = isLuau && /Destroy|SetAttribute/.test(args.code as string);
+  }
+
+  async #unrecordedWrite(): Promise<void> {
+    this.log.push("Studio refuses to record");
+    this.#unrecorded = true;
+    this.rig.studio.setQuirks({ refuseRecording: true });
+    await this.#write(...this.#writes.call());
+    this.rig.studio.setQuirks({ refuseRecording: false });
+  }
+
+  async #move(direction: Direction): Promise<void> {
+    const next = this.#history.next(direction);
+    const who = next && next.who !== "user" && this.#dice.chance(0.7) ? (next.who as "A" | "B") : this.#client();
+    const force = next !== undefined && this.#dice.chance(0.25);
+    const seen = await this.#call(who, direction, { force });
+    const move = { who, direction, force, ...seen, typed: this.#typed, tangled: this.#tangled };
+    const step = judgeMove(move, this.#history);
+    this.#history.follow(step);
+    if (!step) return;
+    step.undoneBy = who;
+    this.#history.moved(step, direction);
+    if (seen.answer.json.notRestored || seen.answer.json.overwritten) this.#tangled = true;
+  }
+
+  async #type(): Promise<void> {
+    const script = this.#writes.pick(/Script/);
+    if (!script) return;
+    const [text, expression] = [this.#writes.text("typed"), `game.${script.path}`];
+    const staysOpen = this.#dice.chance(0.2);
+    this.log.push(`user types ${text} in ${script.path}${staysOpen ? "" : ", and closes it"}`);
+    await this.rig.studio.typeInEditor(expression, text);
+    if (staysOpen) this.#hasOpenTab = true;
+    else await closeTab(this.rig.studio, expression);
+    this.#typed.add(text);
+    this.#place = readPlace(this.rig.studio);
+  }
+
+  async #userEdits(): Promise<void> {
+    const label = this.#silentEdits ? this.#writes.name("Move") : "Move";
+    const code = this.#writes.treeEdit();
+    this.log.push(`user edits "${label}": ${code}`);
+    await this.rig.studio.edit(label, code);
+    const before = this.#place;
+    this.#place = readPlace(this.rig.studio);
+    this.#history.add({ who: "user", label, changes: differences(before, this.#place) }, false);
+    // With no event, a step can be seen only while it is there.
+    if (this.#silentEdits) await this.rig.clients.A.ok("run_luau", { code: "return" });
+  }
+
+  async #userMoves(direction: Direction): Promise<void> {
+    const list = this.#history.studio[direction];
+    if (list.length === 0) return;
+    const step = list.at(-1);
+    const isInOrder = step === this.#history.next(direction) && !this.#unrecorded && this.#typed.size === 0;
+    this.log.push(`user presses Ctrl+${direction === "undo" ? "Z" : "Y"} on ${step?.label}`);
+    await (direction === "undo" ? ctrlZ : ctrlY)(this.rig.studio);
+    this.#place = readPlace(this.rig.studio);
+    this.#history.movedByUser(step, direction, this.#place);
+    const isWhole =
+      !step || (!step.mayFallShort && this.#history.done.includes(step) !== this.#history.undone.includes(step));
+    if (!isInOrder || !isWhole) this.#tangled = true;
+  }
+
+  /** Exports, and mostly edits a file and imports. */
+  async #sync(): Promise<void> {
+    const args = { directory: this.#directory, root: ROOT };
+    const { before, after } = await this.#call(this.#client(), "sync_scripts", { action: "export", ...args });
+    assert.deepEqual(differences(before, after), [], "an export changed the place");
+    const names = existsSync(this.#directory) ? (readdirSync(this.#directory, { recursive: true }) as string[]) : [];
+    const files = names
+      .filter((name) => name.endsWith(".luau"))
+      .sort()
+      .map((name) => join(this.#directory, name));
+    const stored = files.map((file) => readFileSync(file, "utf8"));
+    for (const text of this.#onDisk)
+      if (!stored.includes(text) && !textsOf(after).has(text)) await this.#checkKept(text);
+    if (files.length === 0) return;
+    if (this.#dice.chance(0.8)) {
+      const [index, text] = [this.#dice.below(files.length), this.#writes.text("disk")];
+      this.#onDisk.delete(stored[index]);
+      this.#onDisk.add(text);
+      writeFileSync(files[index], text);
+    }
+    await this.#write("sync_scripts", { action: "import", ...args });
+  }
+
+  async #playtest(): Promise<void> {
+    const { studio, clients } = this.rig;
+    const until = async (playing: boolean) => {
+      while ((await clients.A.ok("get_status")).text.includes('"server"') !== playing) await sleep(30);
+    };
+    this.log.push("a playtest starts");
+    this.#unrecorded = true;
+    await studio.play("play");
+    await until(true);
+    await this.#write("set_attribute", { path: ROOT, name: "InGame", value: true }, "server");
+    await this.#write("run_luau", { code: 'Instance.new("Folder", workspace)' }, "server");
+    if (this.#dice.chance(0.5)) await this.#move("undo");
+    await this.#write(...this.#writes.call(), "edit");
+    await studio.stop();
+    await until(false);
+    this.log.push("the playtest has ended");
+  }
+
+  #client(): "A" | "B" {
+    return this.#dice.chance(0.7) ? "A" : "B";
+  }
+}
