@@ -2,6 +2,7 @@ import { CLIENTS, type Client, installedFiles } from "../host/clients/catalog.ts
 import { type Connection, entryFor, type Registration, register } from "../host/clients/register.ts";
 import { loadConfig, type ServeFlags, userPath } from "../host/config.ts";
 import { UserError } from "../host/errors.ts";
+import { readText } from "../host/files.ts";
 import { launchCommand } from "../host/launch.ts";
 import { type Machine, thisMachine } from "../host/machine.ts";
 import { readOrCreateToken } from "../host/token.ts";
@@ -90,6 +91,15 @@ function printEntries(clients: Client[], flags: SetupFlags, machine: Machine): v
   }
 }
 
+function warnIfUnreadable(client: Client, file: string): void {
+  try {
+    client.check?.(file, readText(file) ?? "");
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    report("warn", `${client.title} will not start with this file as it is.`, error.message);
+  }
+}
+
 /** One step's failure does not stop the others. */
 function attempt(what: string, step: () => void): void {
   try {
@@ -124,6 +134,7 @@ export function setup(names: string[], flags: SetupFlags): void {
         const text = `${client.title}: ${OUTCOMES[outcome]} ${file}${backup ? ` (backup: ${backup})` : ""}`;
         const next = [changed && `Quit ${client.title} fully and start it again.`, connection && client.advice];
         report("ok", text, next.filter(Boolean).join(" "));
+        if (connection) warnIfUnreadable(client, file);
       });
     }
   }

@@ -181,3 +181,17 @@ test("each profile of VS Code is set up, and a variable is left for it to expand
     expect(args).toEqual(launch("--tools", "core", ...workspace).args);
   }
 });
+
+test("Gemini CLI's file loses its BOM, and what a client can't read but the user wrote stays, with a warning", async () => {
+  const box = user();
+  box.write(".gemini/settings.json", "\uFEFF// mine\n{}");
+  box.write(".claude.json", "\uFEFF{}");
+  expect((await box.run(["setup"])).out).not.toContain("will not start");
+  expect(box.read(".gemini/settings.json")).toMatch(/^\/\/ mine/);
+
+  box.write(".gemini/settings.json", '// mine\n{ "a": 1, }');
+  box.write(".claude.json", "// mine\n{}");
+  const { code, out } = await box.run(["setup"]);
+  expect(out).toMatch(/Claude Code will not start.*Delete this comment.*Gemini CLI will not start.*Delete the comma/s);
+  expect([code, box.read(".claude.json")]).toEqual([0, expect.stringMatching(/^\/\/ mine.*nikmcp/s)]);
+});

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { stripComments } from "jsonc-parser";
 import { namesIn } from "../files.ts";
 import { refuseLenientJson } from "../jsonc.ts";
 import { localAppData, type Machine, settingsFolder } from "../machine.ts";
@@ -24,6 +25,8 @@ export interface Client {
   capsTools?: true;
   /** What else the user must know to see the server there. */
   advice?: string;
+  /** Throws a `UserError` for what we keep in its file, although it can't read that. */
+  check?(file: string, text: string): void;
 }
 
 function claudeDesktopFile(machine: Machine): string {
@@ -52,6 +55,7 @@ function opencodeFile({ env, home }: Machine): string {
 }
 
 const mcpServers = jsonFormat("mcpServers");
+const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
 const TRUST = "It starts servers only in a folder that you have told it to trust.";
 const typedHttp = (url: string, headers: Record<string, string>): Entry => ({ type: "http", url, headers });
 
@@ -62,7 +66,7 @@ export const CLIENTS: Client[] = [
     format: {
       ...mcpServers,
       readable(file, text) {
-        const plain = text.replace(/^\uFEFF/, "");
+        const plain = withoutBom(text);
         refuseLenientJson(file, plain, "Claude Desktop");
         return plain;
       },
@@ -78,6 +82,7 @@ export const CLIENTS: Client[] = [
     stdio: { type: "stdio" },
     http: typedHttp,
     advice: TRUST,
+    check: (file, text) => refuseLenientJson(file, withoutBom(text), "Claude Code"),
   },
   {
     id: "cursor",
@@ -107,10 +112,11 @@ export const CLIENTS: Client[] = [
   {
     id: "gemini",
     title: "Gemini CLI",
-    format: mcpServers,
+    format: { ...mcpServers, readable: (_, text) => withoutBom(text) },
     files: ({ env, home }) => [join(env.GEMINI_CLI_HOME || home, ".gemini", "settings.json")],
     http: (httpUrl, headers) => ({ httpUrl, headers }),
     advice: TRUST,
+    check: (file, text) => refuseLenientJson(file, stripComments(text, " "), "Apart from comments, Gemini CLI"),
   },
   {
     id: "opencode",
