@@ -6,17 +6,21 @@ import {
   copyFileSync,
   existsSync,
   mkdirSync,
+  mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { notice } from "./notices.ts";
+import { compress } from "./release/archive.ts";
 import { fetchBase } from "./release/base.ts";
 import { packMcpb } from "./release/mcpb.ts";
 import { isSigned } from "./release/signature.ts";
+import { stripped } from "./release/strip.ts";
 import { executableOf, HOST, nameOf, TARGETS, type Target, targetNamed } from "./release/targets.ts";
 
 const SIGNING =
@@ -25,14 +29,20 @@ const SIGNING =
 function bake(target: Target, hostNode: string, base: string): void {
   const file = executableOf(target);
   rmSync(file, { force: true });
-  execFileSync(hostNode, ["--import", "tsx", "scripts/release/bake.ts", nameOf(target), base], { stdio: "inherit" });
+  const scratch = mkdtempSync(join(tmpdir(), "nikmcp-base-"));
+  try {
+    const words = ["--import", "tsx", "scripts/release/bake.ts", nameOf(target), stripped(target, base, scratch)];
+    execFileSync(hostNode, words, { stdio: "inherit" });
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
   chmodSync(file, 0o755);
   // pkg exits with 0 even when it could not sign.
   if (target.platform === "macos" && !isSigned(readFileSync(file))) {
     rmSync(file);
     console.error(`${file} could not be signed, so it was removed. ${SIGNING}`);
     process.exitCode = 1;
-  }
+  } else compress(target);
 }
 
 function writeNotices(node: string): void {

@@ -1,3 +1,5 @@
+import { Client as NewClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as NewTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished } from "vitest";
@@ -38,4 +40,10 @@ export async function expectMainJob(box: ReturnType<typeof sandbox>) {
   expect(await studio.eval('return workspace:FindFirstChild("Tür") == nil')).toEqual(true);
   const doctor = await box.run(["doctor", "--dir", "Plugins", "--port", port]);
   expect(doctor).toMatchObject({ code: 0, out: expect.stringContaining("Clients: smoke") });
+
+  // The code for 2026-07-28 loads only now.
+  const newer = new NewClient({ name: "newer", version: "1" }, { versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  await newer.connect(new NewTransport({ command, args, env: { ...box.env, ...env }, stderr: "ignore" }));
+  onTestFinished(() => newer.close());
+  expect((await newer.callTool({ name: "get_services" })).content[0].text).toContain("Workspace");
 }

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
@@ -15,14 +15,16 @@ test("Deno does the main job from the source, with the permissions of deno.json'
   await expectMainJob(sandbox([resolve(deno), "run", ...DENO_PERMISSIONS, resolve("src/main.ts")]));
 });
 
-test("npm's tarball does the main job outside the checkout", async () => {
+test("npm's tarball installs no other package, and does the main job outside the checkout", async () => {
   const { home, path, write } = sandbox();
   // npm pack always runs `prepare`, which would rebuild dist/ under the other tests. So it packs a copy without it.
   write("copy/package.json", JSON.stringify({ ...JSON.parse(readFileSync("package.json", "utf8")), scripts: {} }));
   for (const folder of ["bin", "dist"]) cpSync(folder, path(`copy/${folder}`), { recursive: true });
   const tarball = execFileSync("npm", ["pack", "--silent", "./copy"], { cwd: home, encoding: "utf8" }).trim();
-  execFileSync("tar", ["-xzf", tarball], { cwd: home });
-  await expectMainJob(sandbox([process.execPath, path("package/bin/nikmcp.js")]));
+  write("package.json", "{}");
+  execFileSync("npm", ["install", "--offline", "--silent", "--cache", path("cache"), `./${tarball}`], { cwd: home });
+  expect(readdirSync(path("node_modules")).filter((name) => !name.startsWith("."))).toEqual(["nikmcp"]);
+  await expectMainJob(sandbox([process.execPath, path("node_modules/.bin/nikmcp")]));
 });
 
 test("the .mcpb bundle starts as its manifest says, installs the plugin and carries the licences", async () => {
