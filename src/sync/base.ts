@@ -1,7 +1,8 @@
 // What the state is to remember of a script after a sync.
 
-import type { Pair } from "./pair.ts";
+import { lastAgreed } from "./running.ts";
 import type { Base } from "./state.ts";
+import type { Item } from "./survey.ts";
 
 const PRINTS_KEPT = 1000;
 
@@ -10,10 +11,12 @@ function remember(prints: (string | undefined)[], present: string): string[] | u
   return kept.length > 0 ? kept.slice(-PRINTS_KEPT) : undefined;
 }
 
-/** For a pair whose sides now both have the text `print`. The pair shows them as they were before. */
-export function agreed({ base, script, file }: Pair, now: Pick<Base, "file" | "print" | "path" | "className">): Base {
+/** For an item whose sides now both have the text `print`. It shows their texts as they were before. */
+export function agreed({ base, script, file, label }: Item, now: Pick<Base, "print" | "path" | "className">): Base {
   return {
     ...now,
+    file: label,
+    running: base?.running,
     replaced: remember([...(base?.replaced ?? []), base?.print, script?.print], now.print),
     overwritten: remember(
       [...(base?.overwritten ?? []), script?.print === now.print ? file?.print : undefined],
@@ -22,8 +25,20 @@ export function agreed({ base, script, file }: Pair, now: Pick<Base, "file" | "p
   };
 }
 
-/** For a pair whose sides still differ. A doubt lasts, since the next export gives the other scripts files. */
-export function stillOpen({ base, script, unsure }: Pair): Base | undefined {
-  if (!base || !script) return base;
-  return unsure ? { ...base, unsure } : { ...base, path: script.path };
+function ofText(item: Item): Base | undefined {
+  const { verdict, script, base, unsure } = item;
+  if (verdict.state === "done" || !script) return base;
+  if (verdict.state === "same")
+    return agreed(item, { print: script.print, path: script.path, className: script.className });
+  // A doubt lasts, since the next export gives the other scripts files.
+  return base && (unsure ? { ...base, unsure } : { ...base, path: script.path });
+}
+
+/** Where the sides agree, that is what later changes are measured from. */
+export function baseOf(item: Item): Base | undefined {
+  const base = ofText(item);
+  const [inStudio, onDisk] = [item.script ?? item.file, item.file ?? item.home];
+  const comparable = item.verdict.state === "done" || (item.script && item.file);
+  if (!base || !comparable || !inStudio || !onDisk) return base;
+  return { ...base, running: lastAgreed(inStudio.running, onDisk.running, base.running) };
 }

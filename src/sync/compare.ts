@@ -2,8 +2,8 @@ import type { Pair } from "./pair.ts";
 
 /** How a script's two sides stand, against what they were when they last agreed. */
 export type Verdict =
-  /** Neither side has it any more, or this call has just synced it. */
-  | { state: "gone" | "done"; why?: never }
+  /** Neither side has it any more, this call has just synced it, or the project doesn't reach it. */
+  | { state: "gone" | "done" | "notInProject"; why?: never }
   | { state: "same" | "changedInStudio" | "changedOnDisk" | "deletedInStudio" | "deletedOnDisk"; why?: never }
   /** Only `force` settles a conflict. An unreadable file may hold a change, so like a conflict it stops an import. */
   | { state: "conflict" | "unreadable" | "skipped"; why: string };
@@ -14,10 +14,9 @@ const skipped = (why: string): Verdict => ({ state: "skipped", why });
 const doubt = ({ script }: Pair): Verdict =>
   conflict(`Other scripts have the same path, so it may not be ${script?.path}, which force would change.`);
 
-export function judge(pair: Pair, wholePlace: boolean): Verdict {
+export function judge(pair: Pair): Verdict {
   const { script, file, base, obstacle } = pair;
   if (obstacle) return skipped(obstacle);
-  if (wholePlace && pair.names.length < 2) return skipped("It is not inside a service's folder, such as Workspace.");
   if (file?.problem !== undefined) return { state: "unreadable", why: file.problem };
   const inStudio = script?.print !== base?.print;
   const onDisk = file?.print !== base?.print;
@@ -38,7 +37,11 @@ export function judge(pair: Pair, wholePlace: boolean): Verdict {
   // If it is the script in Studio whose class is new, an export renames the file.
   const renamed = !base || base.className !== file.className;
   if (script.className !== file.className && renamed) {
-    return skipped(`It is a ${script.className} in Studio, and a script's class can't change. Rename the file.`);
+    const advice =
+      script.running.runContext === "Client" && file.className === "LocalScript"
+        ? "Its file ends in .server.luau, with the RunContext in a meta file; or the project sets emitLegacyScripts to false."
+        : "Rename the file, or delete the script.";
+    return skipped(`It is a ${script.className} in Studio, and a script's class can't change. ${advice}`);
   }
   if (script.print === file.print) return { state: "same" };
   if (!base) return conflict("The two sides differ, and have never been synced.");
@@ -46,7 +49,7 @@ export function judge(pair: Pair, wholePlace: boolean): Verdict {
   if (base.replaced?.includes(script.print)) {
     return conflict("Studio is back at an earlier text: a change was undone, or the place was not saved.");
   }
-  if (base.overwritten?.includes(file.print)) {
+  if (base.overwritten?.includes(file.print ?? "")) {
     return conflict("The file is back at a text from before an export, so only Studio has what was exported.");
   }
   if (onDisk && pair.unsure) return doubt(pair);

@@ -1,71 +1,129 @@
 import { lstat, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { describeError } from "../errors.ts";
+import { describeError, ToolError } from "../errors.ts";
 import { refuseReadOnly } from "../host/files.ts";
-import type { Caller } from "../studio/caller.ts";
-import type { Backup } from "./backup.ts";
 import { agreed } from "./base.ts";
-import { readContent } from "./disk.ts";
-import type { Item, Survey } from "./survey.ts";
+import { printed, readContent } from "./content.ts";
+import type { Job } from "./job.ts";
+import type { Remark } from "./mapping.ts";
+import { metaEndingsAt, writeClass, writeRunning } from "./meta-file.ts";
+import type { Home } from "./pair.ts";
+import { differing } from "./running.ts";
+import type { Item } from "./survey.ts";
 
-async function move(item: Item, to: string, directory: string): Promise<void> {
-  const target = join(directory, to);
-  if (await lstat(target).catch(() => undefined)) throw new Error(`${to} is in the way.`);
-  await mkdir(dirname(target), { recursive: true });
-  await rename(join(directory, item.label), target);
-  item.label = to;
-  if (item.base) item.base = { ...item.base, file: to };
+async function move(item: Item, from: Home, to: Home, directory: string): Promise<void> {
+  const moves = [[from.file, to.file]];
+  if (from.metaStem && to.metaStem && from.metaStem !== to.metaStem) {
+    const endings = await metaEndingsAt(join(directory, from.metaStem));
+    moves.push(...endings.map((ending) => [from.metaStem + ending, to.metaStem + ending]));
+  }
+  for (const [, target = ""] of moves) {
+    if (await lstat(join(directory, target)).catch(() => undefined)) throw new Error(`${target} is in the way.`);
+  }
+  await mkdir(dirname(join(directory, to.file)), { recursive: true });
+  for (const [source = "", target = ""] of moves) await rename(join(directory, source), join(directory, target));
+  item.label = to.file;
+  if (item.base) item.base = { ...item.base, file: to.file };
 }
 
-async function store(item: Item, directory: string, backup: Backup): Promise<void> {
+/** With the line ends and the BOM that the file has. */
+function spelledLike(old: string, text: string): string {
+  const lines = /^[^\n]*\r\n/.test(old) ? text.replaceAll("\n", "\r\n") : text;
+  return old.startsWith("\uFEFF") && !text.startsWith("\uFEFF") ? `\uFEFF${lines}` : lines;
+}
+
+async function store(item: Item, { survey: { directory, mapping }, backup }: Job): Promise<void> {
   const { script, file, label } = item;
   const path = join(directory, label);
-  if (file) await backup.keep(label, await readFile(path), item.forced === true);
-  if (file && (await readContent(path)).print !== file.print) throw new Error("It was saved during the export.");
-  if (file) refuseReadOnly(path);
-  if (!script) {
-    await rm(path);
-  } else if (file) {
-    await writeFileAtomic(path, script.text);
-  } else {
+  if (file) {
+    const old = await readFile(path);
+    await backup.keep(label, old, item.forced === true);
+    if (printed(await readContent(path)).print !== file.print) throw new Error("It was saved during the export.");
+    refuseReadOnly(path);
+    if (script) await writeFileAtomic(path, mapping.project ? spelledLike(old.toString(), script.text) : script.text);
+    else await rm(path);
+  } else if (script) {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, script.text, { flag: "wx" });
   }
-  item.base =
-    script && agreed(item, { file: label, print: script.print, path: script.path, className: script.className });
+  item.base = script && agreed(item, { print: script.print, path: script.path, className: script.className });
   item.verdict = { state: "done" };
 }
 
+/** Brings the meta file in line with Studio. Returns its name if that changed it. */
+async function storeRunning(item: Item, { survey: { directory }, backup }: Job): Promise<string | undefined> {
+  const { script, file, home = file, forced } = item;
+  if (!home) return undefined;
+  const { metaStem } = home;
+  if (!script) {
+    for (const ending of metaStem ? await metaEndingsAt(join(directory, metaStem)) : []) {
+      await backup.keep(metaStem + ending, await readFile(join(directory, metaStem + ending)), true);
+      await rm(join(directory, metaStem + ending));
+    }
+    return undefined;
+  }
+  const merged = !forced && file?.className === script.className;
+  const wanted = merged ? { ...file.running, ...item.toDisk, ...item.unrecorded } : script.running;
+  if (metaStem === undefined && differing(wanted, home.running)) {
+    throw new Error("No meta file can set its Disabled or RunContext alone. Change that in the project.");
+  }
+  const ending = metaStem && (await writeRunning(join(directory, metaStem), wanted, home.running));
+  (file ?? home).running = wanted;
+  Object.assign(item, { toDisk: undefined, unrecorded: undefined }, forced && { toStudio: undefined });
+  return ending && metaStem + ending;
+}
+
+const textIsDue = ({ verdict, forced, file }: Item): boolean =>
+  !file?.generated && (verdict.state === "changedInStudio" || (forced === true && verdict.state !== "same"));
+
 /** Writes what changed in Studio. A file that can't be written is reported, and the others still are. */
-export async function exportScripts(
-  caller: Caller,
-  { directory, items }: Survey,
-  backup: Backup,
-  lost: AbortSignal,
-): Promise<Record<string, unknown[]>> {
-  const due = new Set(items.filter(({ verdict, forced }) => forced || verdict.state === "changedInStudio"));
-  const replaced = [...due].filter(({ file }) => file).map(({ label }) => label);
-  const confirm = [`Overwrite or delete, in ${directory}:`, ...replaced].join("\n");
+export async function exportScripts(job: Job): Promise<Record<string, unknown[]>> {
+  const { caller, survey, classes, lost } = job;
+  const { directory, items } = survey;
+  const generated = items.find(({ forced, file }) => forced && file?.generated);
+  if (generated)
+    throw new ToolError(`force: ${generated.label} is not Luau, so no export writes it. Edit it yourself.`);
+  const replaced = items.filter((item) => item.file && (textIsDue(item) || item.toDisk || item.forced));
+  const confirm = [`Overwrite or delete, in ${directory}:`, ...replaced.map(({ label }) => label)].join("\n");
   if (replaced.length > 0) await caller.ask("approve", {}, { confirm });
 
-  const [exported, deleted, moved, failed]: [string[], string[], string[], unknown[]] = [[], [], [], []];
-  for (const item of items) {
-    const { label, moveTo } = item;
-    if (!moveTo && !due.has(item)) continue;
+  const [exported, deleted, moved, metaFiles]: [string[], string[], string[], string[]] = [[], [], [], []];
+  const failed: Remark[] = [];
+  const attempt = async (file: string, work: () => Promise<void>): Promise<void> => {
     try {
       caller.signal.throwIfAborted();
       lost.throwIfAborted();
-      if (moveTo) {
-        await move(item, moveTo, directory);
-        moved.push(`${label} -> ${moveTo}`);
-      }
-      if (!due.has(item)) continue;
-      await store(item, directory, backup);
-      (item.script ? exported : deleted).push(item.label);
+      await work();
     } catch (error) {
-      failed.push({ file: item.label, why: describeError(error) });
+      failed.push({ file, why: describeError(error) });
     }
+  };
+  for (const item of items) {
+    const { label, file, home, forced, toDisk, unrecorded } = item;
+    const due = textIsDue(item);
+    if (!due && !(file && (home || forced || toDisk || unrecorded))) continue;
+    await attempt(label, async () => {
+      if (file && home) {
+        await move(item, file, home, directory);
+        moved.push(`${label} -> ${home.file}`);
+      }
+      if (due) {
+        await store(item, job);
+        (item.script ? exported : deleted).push(item.label);
+      }
+      const metaFile = home || forced || toDisk || unrecorded ? await storeRunning(item, job) : undefined;
+      if (metaFile) metaFiles.push(metaFile);
+    });
   }
-  return { failed, exported, deleted, moved };
+  for (const [folder, className] of classes.due) {
+    // A folder is made with the first of its scripts, which may be waiting for force.
+    if (!(await lstat(join(directory, folder)).catch(() => undefined))?.isDirectory()) continue;
+    await attempt(folder, async () => {
+      const ending = await writeClass(join(directory, folder), className);
+      if (ending) metaFiles.push(`${folder}/init${ending}`);
+      classes.agreed[folder] = className;
+    });
+  }
+  return { failed, exported, deleted, moved, metaFiles };
 }

@@ -1,39 +1,24 @@
-import type { Change } from "../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
 import { applyChanges } from "../place/changes.ts";
 import type { Caller } from "../studio/caller.ts";
-import { pathBelow } from "../text/path.ts";
-import type { Backup } from "./backup.ts";
 import { agreed } from "./base.ts";
-import type { Item, Survey } from "./survey.ts";
+import { planImport, runningDue, textIsDue } from "./import-plan.ts";
+import type { Job } from "./job.ts";
+import { readMany } from "./studio-side.ts";
+import type { Item } from "./survey.ts";
 
 function refuse(problems: string[], advice: string): void {
   if (problems.length > 0) throw new ToolError(`Nothing was imported. ${advice}\n${problems.join("\n")}`);
 }
 
-/** `folders` holds those that earlier changes have made sure of. */
-function changesFor({ script, file, names }: Item, root: string, folders: Set<string>): Change[] {
-  const text = file?.problem === undefined ? file?.text : undefined;
-  if (script) {
-    // Writing the text that it has proves, before a deletion, that nobody has changed it since.
-    const write: Change = { op: "source", path: script.path, text: text ?? script.text, expect: script.raw };
-    return file ? [write] : [write, { op: "remove", path: script.path }];
-  }
-  const above = names.slice(1).map((_, index) => pathBelow(root, names.slice(0, index + 1)));
-  const missing = above.filter((path) => !folders.has(path));
-  for (const path of missing) folders.add(path);
-  const className = file?.className;
-  return [
-    ...missing.map((path): Change => ({ op: "folder", path })),
-    { op: "source", path: pathBelow(root, names), text: text ?? "", expect: "", createAs: className, className },
-  ];
-}
-
 /** What force asks for and can't be done. */
-async function impossible(caller: Caller, forced: Item[]): Promise<string[]> {
+async function impossible(caller: Caller, items: Item[]): Promise<string[]> {
+  const forced = items.filter((item) => item.forced);
   const doomed = forced.flatMap(({ script, file, label }) => (script && !file ? [{ label, path: script.path }] : []));
-  const paths = doomed.map(({ path }) => path);
-  const records = paths.length > 0 ? await caller.ask("read", { paths, properties: [] }) : [];
+  const records = await readMany(
+    caller,
+    doomed.map(({ path }) => path),
+  );
   return [
     ...forced
       .filter(({ hasNamesake }) => hasNamesake)
@@ -45,11 +30,8 @@ async function impossible(caller: Caller, forced: Item[]): Promise<string[]> {
 }
 
 /** Applies what changed on disk as one undo step, or none of it. */
-export async function importScripts(
-  caller: Caller,
-  { root, items }: Survey,
-  backup: Backup,
-): Promise<Record<string, unknown[]>> {
+export async function importScripts({ caller, survey, classes, backup }: Job): Promise<Record<string, unknown[]>> {
+  const { items, mapping } = survey;
   const stopping = items.filter(
     ({ verdict: { state }, forced }) => state === "unreadable" || (state === "conflict" && !forced),
   );
@@ -57,45 +39,47 @@ export async function importScripts(
     stopping.map(({ label, verdict }) => `${label}: ${verdict.why}`),
     "To settle a conflict, name its file in force: an import then keeps the file's side, an export Studio's.",
   );
-  refuse(
-    await impossible(
-      caller,
-      items.filter(({ forced }) => forced),
-    ),
-    "Some of what force asks for can't be done.",
-  );
+  refuse(await impossible(caller, items), "Some of what force asks for can't be done.");
 
-  // Parents first, so that a new script with children is not made a Folder.
-  const due = items
-    .filter(({ verdict, forced }) => forced || verdict.state === "changedOnDisk")
-    .sort((a, b) => a.names.length - b.names.length);
-  const folders = new Set<string>();
-  const steps = due.flatMap((item) => changesFor(item, root, folders).map((change) => ({ item, change })));
+  const due = items.filter((item) => textIsDue(item) || runningDue(item));
+  const steps = await planImport(caller, survey, due);
   if (steps.length === 0) return { imported: [] };
-  const lines = due.map(({ script, file, label }) => `${file ? (script ? "change" : "create") : "delete"} ${label}`);
-  for (const { script, label, forced } of due) {
-    const raw = script?.raw;
-    if (typeof raw === "string") await backup.keep(label, raw, forced === true);
+  for (const { script, label, forced } of due.filter(textIsDue)) {
+    if (typeof script?.raw === "string") await backup.keep(label, script.raw, forced === true);
   }
+  const lines = [
+    ...due.map(({ script, file, label }) => `${file ? (script ? "change" : "create") : "delete"} ${label}`),
+    ...steps.flatMap(({ container }) =>
+      container ? `create the ${container.className} ${container.names.join(".")}` : [],
+    ),
+  ];
   const applied = await applyChanges(
     caller,
     steps.map(({ change }) => change),
-    { label: (index) => steps[index]?.item.label, confirm: ["Import scripts from disk:", ...lines].join("\n") },
+    { label: (index) => steps[index]?.label, confirm: ["Import scripts from disk:", ...lines].join("\n") },
   );
 
-  for (const [index, { item, change }] of steps.entries()) {
-    if (change.op !== "source") continue;
-    const { file, label } = item;
-    const path = applied[index]?.paths[0] ?? change.path;
-    item.base =
-      file?.print === undefined
-        ? undefined
-        : agreed(item, { file: label, print: file.print, path, className: file.className });
+  for (const item of due) {
+    if (item.script) item.script.running = { ...item.script.running, ...runningDue(item) };
+    Object.assign(item, { toStudio: undefined }, item.forced && { toDisk: undefined });
+  }
+  const created: string[] = [];
+  for (const [index, { item, container }] of steps.entries()) {
+    const [path = ""] = applied[index]?.paths ?? [];
+    if (container && container.className !== "Folder") {
+      created.push(`${path} [${container.className}]`);
+      const folder = mapping.folderOf(container.names);
+      if (folder !== undefined) classes.agreed[folder] = container.className;
+    }
+    if (!item) continue;
+    const { print, className = "" } = item.file ?? {};
+    item.base = print === undefined ? undefined : agreed(item, { print, path, className });
     item.verdict = { state: "done" };
   }
   return {
     imported: due.filter(({ file }) => file).map(({ label }) => label),
     deleted: due.filter(({ file }) => !file).map(({ label }) => label),
+    created,
     syntaxErrors: applied.flatMap(({ syntaxErrors }) => syntaxErrors ?? []),
   };
 }

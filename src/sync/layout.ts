@@ -19,6 +19,11 @@ export class Layout {
     return this.#free(this.#folder(names.slice(0, -1)), names.at(-1) ?? "", ending);
   }
 
+  /** The folder that exists, or has been chosen, for these names. */
+  folderOf(names: string[]): string | undefined {
+    return this.#folders.get(JSON.stringify(names))?.slice(0, -1);
+  }
+
   #folder(names: string[]): string {
     const key = JSON.stringify(names);
     const folder = this.#folders.get(key) ?? `${this.#free(this.#folder(names.slice(0, -1)), names.at(-1) ?? "", "")}/`;

@@ -1,16 +1,39 @@
 import type { Script } from "../place/scripts.ts";
-import type { ScriptFile } from "./disk.ts";
+import type { Content } from "./content.ts";
 import type { Address } from "./names.ts";
+import type { Running } from "./running.ts";
 import type { Base } from "./state.ts";
 
-export type StudioScript = Script & { print: string };
+export type StudioScript = Script & { print: string; running: Running };
+
+/** Where on disk a script belongs. Paths are relative to the directory, with forward slashes. */
+export interface Home {
+  file: string;
+  /** Its meta file's path, less `.meta.json`. Absent if a meta file can't say how it alone runs. */
+  metaStem?: string | undefined;
+  /** How a script that has this file runs. */
+  running: Running;
+}
+
+export type ScriptFile = Address &
+  Home &
+  Content & {
+    print?: string;
+    className: string;
+    /** It is the file of a folder, which holds the script's children. */
+    init: boolean;
+    /** The parts of `running` that aren't mere defaults. */
+    stated: Running;
+    /** The script is generated from the file, which holds no Luau. */
+    generated?: boolean;
+  };
 
 /** One script, on whichever sides have it. */
 export interface Pair extends Address {
   script?: StudioScript;
   file?: ScriptFile;
   base?: Base;
-  /** Another script has the same names. */
+  /** It can't be made in Studio, as it could be taken for another script with the same names. */
   hasNamesake?: boolean;
   /** The file could as well belong to another of the scripts with this path. */
   unsure?: boolean;

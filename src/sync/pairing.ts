@@ -1,62 +1,65 @@
 // Finds, for each script, its file and what the state remembers of it.
 
-import type { Script } from "../place/scripts.ts";
-import { sortedByPath } from "../text/order.ts";
 import { namesIn } from "../text/path.ts";
-import { type Disk, fingerprint } from "./disk.ts";
 import { grouped } from "./grouped.ts";
-import { type Address, decodeName, fitsFileName, hasFileForm, keyOf, readFileName } from "./names.ts";
+import type { Mapping } from "./mapping.ts";
+import { hasFileForm, keyOf } from "./names.ts";
 import { matchNamesakes } from "./namesakes.ts";
-import type { Pair } from "./pair.ts";
+import type { Pair, StudioScript } from "./pair.ts";
 import type { Base } from "./state.ts";
 
-function obstacleFor({ names, script }: Pair, linked: Set<string>): string | undefined {
-  if (
-    names.some((_, index) => linked.has(JSON.stringify(names.slice(0, index + 1)))) ||
-    linked.has(JSON.stringify(names))
-  ) {
-    return "Its file would be reached through a link, and links are not followed.";
-  }
+function obstacleFor({ names, script }: Pair): string | undefined {
   if (!script) return undefined;
   if (typeof script.raw !== "string") return "Its text in Studio holds bytes that aren't UTF-8.";
   if (!hasFileForm(script.className)) return `A ${script.className} has no form as a file.`;
   if (names.some((name) => name.includes("\uFFFD"))) return "A name in its path isn't UTF-8. Rename it in Studio.";
-  return names.every(fitsFileName) ? undefined : "A name in its path is too long for a file. Rename it in Studio.";
+  return undefined;
 }
 
-export function pairUp(root: string, scripts: Script[], disk: Disk, bases: Base[]): Pair[] {
-  const pairs = new Map<string, Pair>();
-  const pairAt = ({ names, ordinal }: Address): Pair => {
-    const pair = pairs.get(keyOf({ names, ordinal })) ?? { names, ordinal };
-    pairs.set(keyOf(pair), pair);
-    return pair;
-  };
-  for (const base of bases) {
-    const address = readFileName(base.file);
-    if (address) pairAt(address).base = base;
-  }
-  for (const file of disk.scripts) {
-    const pair = pairAt(file);
-    if (pair.file) pair.obstacle = `${file.file} stands for the same script. Delete one of the two.`;
-    else pair.file = file;
-  }
+function withFiles(mapping: Mapping): Pair[] {
+  const pairs = mapping.files.map((file): Pair => ({ names: file.names, ordinal: file.ordinal, file }));
+  if (mapping.project) return pairs;
+  return [...grouped(pairs, keyOf).values()].map(([first, second]) => ({
+    ...(first as Pair),
+    ...(second && { obstacle: `${second.file?.file} stands for the same script. Delete one of the two.` }),
+  }));
+}
 
-  const depth = namesIn(root).length;
-  const known = grouped(pairs.values(), ({ names }) => JSON.stringify(names));
-  const printed = sortedByPath(scripts).map((script) => ({ ...script, print: fingerprint(script.text) }));
-  for (const [key, namesakes] of grouped(printed, ({ path }) => JSON.stringify(namesIn(path).slice(depth)))) {
+/** A base goes with its own file, or else with one that has taken its place. */
+function withBases(mapping: Mapping, pairs: Pair[], bases: Base[]): Pair[] {
+  const byAddress = grouped(pairs, keyOf);
+  const attach = (base: Base, fits: (pair: Pair) => boolean): boolean => {
+    const address = mapping.addressOf(base);
+    const pair = address && byAddress.get(keyOf(address))?.find((one) => !one.base && fits(one));
+    if (pair) pair.base = base;
+    return pair !== undefined;
+  };
+  const alone = bases
+    .filter((base) => !attach(base, ({ file }) => file?.file === base.file))
+    .filter((base) => !attach(base, ({ file }) => !mapping.project || file?.className === base.className));
+  return pairs.concat(
+    alone.flatMap((base) => {
+      const address = mapping.addressOf(base);
+      return address ? [{ names: address.names, ordinal: address.ordinal, base }] : [];
+    }),
+  );
+}
+
+export function pairUp(mapping: Mapping, scripts: StudioScript[], bases: Base[]): Pair[] {
+  const pairs = withBases(mapping, withFiles(mapping), bases);
+  const depth = namesIn(mapping.anchor).length;
+  const known = grouped(pairs, ({ names }) => JSON.stringify(names));
+  for (const [key, namesakes] of grouped(scripts, ({ path }) => JSON.stringify(namesIn(path).slice(depth)))) {
     const slots = known.get(key) ?? [];
     let ordinal = slots.reduce((last, slot) => Math.max(last, slot.ordinal), 0);
-    for (const script of matchNamesakes(namesakes, slots))
-      pairAt({ names: JSON.parse(key), ordinal: ++ordinal }).script = script;
-    for (const slot of slots) slot.hasNamesake = !slot.script;
+    const strays = matchNamesakes(namesakes, slots);
+    for (const script of strays) pairs.push({ names: JSON.parse(key), ordinal: ++ordinal, script });
+    for (const slot of slots) slot.hasNamesake = !slot.script && (!mapping.project || strays.length > 0);
   }
-  // Nothing says which of the instances with its parent's path a second script would go into.
-  for (const pair of pairs.values()) pair.hasNamesake ||= pair.ordinal > 1 && !pair.script;
-
-  const linked = new Set(
-    disk.links.map((link) => JSON.stringify(readFileName(link)?.names ?? link.split("/").map(decodeName))),
-  );
-  for (const pair of pairs.values()) pair.obstacle ??= obstacleFor(pair, linked);
-  return [...pairs.values()];
+  for (const pair of pairs) {
+    // Nothing says which of the instances with its parent's path a second script would go into.
+    pair.hasNamesake ||= pair.ordinal > 1 && !pair.script;
+    pair.obstacle ??= mapping.obstacleFor(pair) ?? obstacleFor(pair);
+  }
+  return pairs;
 }

@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { unwrapJson } from "../text/json.ts";
 import { readFileName } from "./names.ts";
+import { RUN_CONTEXTS } from "./running.ts";
 
 export const STATE_FILE = ".nikmcp-sync.json";
 const VERSION = 2;
@@ -16,6 +17,8 @@ const base = z.object({
   /** Its handles tell scripts with the same path apart, until the plugin reloads. */
   path: z.string(),
   className: z.string(),
+  /** A part is absent until the sides have agreed on it. */
+  running: z.object({ runContext: z.enum(RUN_CONTEXTS).optional(), disabled: z.boolean().optional() }).optional(),
   /** Fingerprints of the texts that Studio had before. */
   replaced: z.array(z.string()).optional(),
   /** Fingerprints of the texts that exports have overwritten in the file. */
@@ -25,7 +28,15 @@ const base = z.object({
 });
 export type Base = z.output<typeof base>;
 
-const stored = z.object({ root: z.string(), placeId: z.number(), scripts: z.array(base) });
+const stored = z.object({
+  root: z.string(),
+  placeId: z.number(),
+  /** The name of the Rojo project file that is followed. */
+  project: z.string().optional(),
+  /** By folder, the class that its meta file and Studio last agreed on. */
+  classes: z.record(z.string(), z.string()).optional(),
+  scripts: z.array(base),
+});
 export type State = z.output<typeof stored>;
 
 /** The first format left a script's class to its file's name. */
@@ -33,7 +44,7 @@ const firstFormat = stored.extend({
   scripts: z.array(
     base
       .omit({ className: true })
-      .transform((script): Base => ({ ...script, className: readFileName(script.file)?.className ?? "" })),
+      .transform((script): Base => ({ ...script, className: readFileName(script.file, true)?.className ?? "" })),
   ),
 });
 

@@ -1,87 +1,82 @@
 import { ToolError } from "../errors.ts";
-import { readScripts } from "../place/scripts.ts";
 import type { Caller } from "../studio/caller.ts";
 import { compare } from "../text/order.ts";
-import { namesIn } from "../text/path.ts";
 import { didYouMean } from "../text/suggest.ts";
 import { judge, type Verdict } from "./compare.ts";
-import { scan } from "./disk.ts";
-import { Layout } from "./layout.ts";
-import type { Pair } from "./pair.ts";
+import { grouped } from "./grouped.ts";
+import type { Mapping } from "./mapping.ts";
+import type { Home, Pair } from "./pair.ts";
 import { pairUp } from "./pairing.ts";
-import { loadState, STATE_FILE, type State } from "./state.ts";
+import { compareRunning, type RunningChanges } from "./running.ts";
+import { readSides, type Sides, type Target } from "./sides.ts";
+import { type Holders, readHolders } from "./studio-side.ts";
 
-export interface Item extends Pair {
+export interface Item extends Pair, Omit<RunningChanges, "clash"> {
+  /** Of its text. */
   verdict: Verdict;
   /** The file by which results and `force` name it, whether or not that exists. */
   label: string;
-  /** Where an export puts the file, if that is not where it is. */
-  moveTo?: string;
+  /** Where an export puts it, if that is not where its file is. */
+  home?: Home;
   forced?: boolean;
 }
 
 /** Both sides as they are now. An export or import updates the items as it goes. */
-export interface Survey {
+export interface Survey extends Sides {
   directory: string;
-  root: string;
-  placeId: number;
-  /** As it was loaded. */
-  state: State | undefined;
   items: Item[];
-  links: string[];
+  holders: Holders;
 }
 
-function toItem(pair: Pair, verdict: Verdict, layout: Layout, parents: Set<string>): Item {
-  const { script, file, base, names, ordinal } = pair;
-  const label = file?.file ?? base?.file;
-  if (!script || verdict.state === "skipped") return { ...pair, verdict, label: label ?? script?.path ?? "" };
+function compared(pair: Pair): Item {
+  const { script, file, base } = pair;
+  const item = { ...pair, verdict: judge(pair), label: file?.file ?? base?.file ?? script?.path ?? "" };
+  if (!script || script.className !== file?.className || item.verdict.state === "skipped" || file.problem) return item;
+  const { clash, ...changes } = compareRunning(script.running, file.running, file.stated, base?.running);
+  const why =
+    clash ?? (changes.toStudio && pair.unsure ? `Others have its path, so it may not be ${script.path}.` : "");
+  return { ...item, ...changes, verdict: why ? { state: "conflict", why } : item.verdict };
+}
+
+/** `parents` has the names of all that is above a script. */
+function housed(item: Item, mapping: Mapping, parents: Set<string>): Item {
+  const { script, file, base, names, ordinal } = item;
+  if (!script || item.verdict.state === "skipped") return item;
   const init = names.length === 0 || (ordinal === 1 && parents.has(JSON.stringify(names))) || file?.init === true;
-  if (file?.init === init && file.className === script.className) return { ...pair, verdict, label: file.file };
-  const home = layout.claim(pair, script.className, init);
-  return { ...pair, verdict, label: file?.file ?? home, ...(file && { moveTo: home }) };
+  if (file?.init === init && file.className === script.className) return item;
+  const home = mapping.claim(item, script.className, init);
+  if (home.file !== undefined) return { ...item, home, label: file?.file ?? home.file };
+  // The project has its children some other way, or can't have them.
+  if (file?.className === script.className) return item;
+  const why = home.why ?? (base && "The project no longer has a place for it.");
+  return { ...item, verdict: why ? { state: "skipped", why } : { state: "notInProject" } };
 }
 
-/** A handle in the stored root counts for as long as it finds something. */
-async function isSameRoot(caller: Caller, stored: string, root: string): Promise<boolean> {
-  if (stored === root) return true;
-  if (JSON.stringify(namesIn(stored)) !== JSON.stringify(namesIn(root))) return false;
-  const [record] = await caller.ask("read", { paths: [stored], properties: [], tolerant: true });
-  return record?.problem !== undefined || record?.path === root;
-}
-
-export async function takeSurvey(caller: Caller, directory: string, givenRoot: string | undefined): Promise<Survey> {
-  const state = await loadState(directory);
-  const elsewhere = `Use another directory, or delete its ${STATE_FILE} to start afresh.`;
-  const { placeId } = caller.location.window;
-  // A place that was never published has the id 0.
-  if (state?.placeId && placeId && state.placeId !== placeId) {
-    throw new ToolError(`${directory} is synced with place ${state.placeId}, and this is ${placeId}. ${elsewhere}`);
-  }
-  const { segments } = await caller.ask("walk", { root: givenRoot ?? state?.root ?? "game", maxDepth: 0 });
-  const [root = "game"] = segments;
-  if (state && !(await isSameRoot(caller, state.root, root))) {
-    throw new ToolError(`${directory} is synced with ${state.root}, not ${root}. ${elsewhere}`);
-  }
-
-  const [scripts, disk] = await Promise.all([readScripts(caller, { root }), scan(directory)]);
-  const pairs = pairUp(root, scripts, disk, state?.scripts ?? []);
-  const layout = new Layout(disk.folders, [...disk.files, ...disk.links]);
-  const parents = new Set(
-    pairs.flatMap(({ script, names }) => (script ? names.map((_, end) => JSON.stringify(names.slice(0, end))) : [])),
-  );
+export async function takeSurvey(caller: Caller, target: Target): Promise<Survey> {
+  const sides = await readSides(caller, target);
+  const { mapping, scripts, state } = sides;
+  const holders = await readHolders(caller, mapping.anchor, scripts);
+  const pairs = pairUp(mapping, scripts, state?.scripts ?? []);
+  const above = pairs.flatMap(({ script, names }) => (script ? names.map((_, end) => names.slice(0, end)) : []));
+  const parents = new Set(above.map((names) => JSON.stringify(names)));
+  // In a project, the children of a folder beside the script are not the script's.
+  if (mapping.project) for (const { names } of mapping.containers) parents.delete(JSON.stringify(names));
   const items = pairs
-    .map((pair) => toItem(pair, judge(pair, root === "game"), layout, parents))
+    .map((pair) => housed(compared(pair), mapping, parents))
     .filter(({ verdict }) => verdict.state !== "gone")
     .sort((a, b) => compare(a.label, b.label));
-  return { directory, root, placeId: placeId || (state?.placeId ?? 0), state, items, links: disk.links };
+  return { ...sides, directory: target.directory, items, holders };
 }
 
 export function markForced({ items }: Survey, files: string[]): void {
-  const byLabel = new Map(items.map((item) => [item.label, item]));
+  const byLabel = grouped(items, ({ label, verdict }) => (verdict.state === "notInProject" ? undefined : label));
   for (const file of files) {
-    const item = byLabel.get(file.replaceAll("\\", "/"));
-    if (!item) throw new ToolError(`force: "${file}" is not a synced file. ${didYouMean(file, [...byLabel.keys()])}`);
-    if (item.verdict.state === "skipped") throw new ToolError(`force: ${file} can't be synced. ${item.verdict.why}`);
-    item.forced = item.verdict.state !== "same";
+    const named = byLabel.get(file.replaceAll("\\", "/"));
+    if (!named) throw new ToolError(`force: "${file}" is not a synced file. ${didYouMean(file, [...byLabel.keys()])}`);
+    for (const item of named) {
+      const { verdict, toDisk, toStudio } = item;
+      if (verdict.state === "skipped") throw new ToolError(`force: ${file} can't be synced. ${verdict.why}`);
+      item.forced = verdict.state !== "same" || (toDisk ?? toStudio) !== undefined;
+    }
   }
 }

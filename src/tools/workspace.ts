@@ -10,3 +10,8 @@ export async function workspacePath({ client, resources }: ToolCall, given: stri
   const roots = (await (settled ? client.roots?.() : client.askRoots?.())) ?? [];
   return resolveInside(await workspaceFolders(workspace, roots, directory), given);
 }
+
+/** The folders that this call's client may touch, as far as they are known without asking it. */
+export async function workspaceOf({ client, resources: { config } }: ToolCall): Promise<string[]> {
+  return workspaceFolders(config.workspace, (await client.roots?.()) ?? [], config.directory);
+}

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -16,3 +16,22 @@ export function writeFiles(folder: string, files: Files) {
 
 export const folderWith = (files: Files) =>
   writeFiles(realpathSync(mkdtempSync(join(process.env.NIKMCP_TEST_SCRATCH ?? tmpdir(), "project-"))), files);
+
+/** Every file below the folder, hidden ones too, with its text. */
+export const filesIn = (folder: string) =>
+  Object.fromEntries(
+    readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .map((name) => [name.replaceAll("\\", "/"), readFileSync(join(folder, name), "utf8")]),
+  );
+
+/** The files that `work` makes, changes or deletes, but for the sync's state. */
+export async function changedBy(folder: string, work: () => Promise<unknown>) {
+  const before = filesIn(folder);
+  await work();
+  const after = filesIn(folder);
+  const names = Object.keys({ ...before, ...after }).filter((name) => name !== ".nikmcp-sync.json");
+  return Object.fromEntries(
+    names.filter((name) => before[name] !== after[name]).map((name) => [name, after[name] ?? null]),
+  );
+}

@@ -24,7 +24,7 @@ const pieces = [
   "é",
   "e\u0301",
 ];
-const marks = [".server", ".client", ".luau", ".lua", ":", '"', "\n", "ß", "SS", "😀"];
+const marks = [".server", ".client", ".local", ".plugin", ".luau", ".lua", ":", '"', "\n", "ß", "SS", "😀"];
 const name = fc.array(fc.constantFrom(...pieces, ...marks), { maxLength: 3 }).map((parts) => parts.join(""));
 const script = fc.record({
   names: fc.array(name, { minLength: 1, maxLength: 3 }),
@@ -42,7 +42,7 @@ test("any names give files that every system can hold, that never collide, and t
     fc.property(scripts, (all) => {
       const layout = new Layout([], []);
       const files = all.map((one) => layout.claim(one, one.className, one.init));
-      expect(files.map(readFileName)).toEqual(all.map((one) => ({ ...one })));
+      expect(files.map((file) => readFileName(file))).toEqual(all.map((one) => ({ ...one })));
       expect(new Set(files.map(folded)).size).toBe(files.length);
       for (const part of files.flatMap((file) => file.split("/"))) {
         expect(part).not.toMatch(/^$|^[. ]|[. ]$|[<>:"\\|?*\p{Cc}]|^(con|nul) *(\.|$)/iu);

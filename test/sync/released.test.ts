@@ -41,6 +41,11 @@ describe.skipIf(!HAS_RELEASED)("the last release", () => {
     expect(await sync("export")).toMatchObject({ exported: [], unchanged: 10 });
     expect([rig.studio.snapshot(), rig.scripts("src")]).toEqual([place, files]);
 
+    expect(JSON.parse(rig.read("src/Npc/Off.meta.json"))).toEqual({ properties: { Disabled: true } });
+    const fresh = { ...args, directory: "checkout", action: "status" };
+    for (const [file, text] of Object.entries(files)) rig.write(`checkout/${file}`, text);
+    expect(await rig.ok("sync_scripts", fresh)).toEqual({ directory: rig.path("checkout"), root, unchanged: 10 });
+
     rig.write("src/B.local.luau", "-- edited");
     await sync("import");
     expect(await rig.studio.eval('return game.ServerStorage["B.local"].Source')).toBe("-- edited");

@@ -8,26 +8,30 @@ import { OTHER_USES, SCRIPT_USES } from "./rules.ts";
 
 const values = z.record(z.string(), z.unknown()).optional();
 
-const glob = z.string().transform((text, context) => {
+function toGlob(text: string, context: z.RefinementCtx): (path: string) => boolean {
   try {
     return compileGlob(text);
   } catch {
     context.addIssue({ code: "custom", message: `"${text}" is not a glob: its brackets or braces don't pair.` });
     return z.NEVER;
   }
-});
+}
+
+const glob = z.string().transform(toGlob);
 
 const ignoreGlob = z
   .string()
   .transform((text) => ({ negated: text.startsWith("!"), matches: text.replace(/^!/, "") }))
   .pipe(z.object({ negated: z.boolean(), matches: glob }));
 
-const syncRule = z.object({
-  pattern: glob,
-  exclude: glob.optional(),
-  use: z.enum([...SCRIPT_USES, ...OTHER_USES]),
-  suffix: z.string().optional(),
-});
+const syncRule = z
+  .object({
+    pattern: z.string(),
+    exclude: glob.optional(),
+    use: z.enum([...SCRIPT_USES, ...OTHER_USES]),
+    suffix: z.string().optional(),
+  })
+  .transform((rule, context) => ({ ...rule, pattern: toGlob(rule.pattern, context), patternText: rule.pattern }));
 
 export const projectFormat = z.object({
   name: z.string().optional(),

@@ -8,7 +8,7 @@ import { compare } from "../../text/order.ts";
 import { classOfKey } from "./classes.ts";
 import { applyMeta, readFileNode } from "./files.ts";
 import { checked, keyBelow, nodeFormat, parseAs, projectFormat, sayAt } from "./formats.ts";
-import { applyValues } from "./properties.ts";
+import { applyValues, RUNNING_PROPERTIES } from "./properties.ts";
 import { type Position, Reading, type ReadOptions, readRequired } from "./reading.ts";
 import { byEnding, classify, DEFAULT_PROJECTS, INIT_FILES, isIgnored } from "./rules.ts";
 import { newNode, type Project, type ProjectNode } from "./tree.ts";
@@ -26,6 +26,7 @@ function enter(position: Position, path: string, real: string): Position {
 
 /** `listed` has the names in the folder, if they are known. */
 async function applyMetas(position: Position, node: ProjectNode, stem: string, listed?: Set<string>): Promise<void> {
+  node.metaStem = stem;
   for (const file of [`${stem}.meta.json`, `${stem}.meta.jsonc`]) {
     if (listed?.has(basename(file)) === false || !(await position.reading.locate(file, position.at))) continue;
     await applyMeta(node, file, dirname(file) === node.folder?.path);
@@ -107,6 +108,7 @@ async function readKey(position: Position, name: string, value: unknown, parentC
     node.complete = !$ignoreUnknownInstances;
   }
   applyValues(node, keyBelow(at, "$properties"), $properties, $attributes);
+  node.runsAsDeclared ||= RUNNING_PROPERTIES.some((property) => $properties?.[property] !== undefined);
 
   for (const [key, child] of Object.entries(value as object).sort(([a], [b]) => compare(a, b))) {
     const below = keyBelow(at, key);

@@ -1,14 +1,12 @@
 import { UserError } from "../../host/errors.ts";
 import { withLf } from "../../text/lines.ts";
+import { RUN_CONTEXTS, type Running } from "../running.ts";
 import { type Key, keyBelow, sayAt } from "./formats.ts";
-import type { RunContext } from "./rules.ts";
 import type { ProjectNode } from "./tree.ts";
 
-/** In the order of the enum's values. */
-const RUN_CONTEXTS: RunContext[] = ["Legacy", "Server", "Client", "Plugin"];
+export const RUNNING_PROPERTIES = ["Disabled", "Enabled", "RunContext"];
 
 type Values = Record<string, unknown>;
-type Running = Pick<ProjectNode, "runContext" | "disabled">;
 
 export const isScriptClass = (className: string): boolean => /^(Module|Local)?Script$/.test(className);
 
@@ -31,6 +29,21 @@ export function runningOf(properties: Values, at: Key): Running {
     }
   }
   return running;
+}
+
+/** The properties and attributes that sync doesn't carry, if there are any. */
+export function describeUnapplied(
+  node: Pick<ProjectNode, "className" | "properties" | "attributes">,
+): string | undefined {
+  const carried = /^(Local)?Script$/.test(node.className) ? RUNNING_PROPERTIES : [];
+  const lists = {
+    properties: Object.keys(node.properties).filter((name) => !carried.includes(name)),
+    attributes: Object.keys(node.attributes),
+  };
+  const parts = Object.entries(lists).flatMap(([kind, names]) =>
+    names.length > 0 ? `${kind} ${names.join(", ")}` : [],
+  );
+  return parts.length > 0 ? parts.join("; ") : undefined;
 }
 
 /** `at` is the key of the properties. Attributes replace the earlier ones as a whole, as in Rojo. */

@@ -4,7 +4,7 @@ import { realpath, stat } from "node:fs/promises";
 import { describeError } from "../../errors.ts";
 import { errorCode, UserError } from "../../host/errors.ts";
 import { isWithin } from "../../host/workspace.ts";
-import { readContent } from "../disk.ts";
+import { readContent } from "../content.ts";
 import { type Key, sayAt } from "./formats.ts";
 import type { Scope } from "./rules.ts";
 import type { ProjectNode } from "./tree.ts";

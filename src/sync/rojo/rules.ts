@@ -2,8 +2,7 @@
 
 import { basename, parse, relative, sep } from "node:path";
 import { isWithin } from "../../host/workspace.ts";
-
-export type RunContext = "Legacy" | "Server" | "Client" | "Plugin";
+import type { RunContext } from "../running.ts";
 
 export const SCRIPT_USES = [
   "serverScript",
@@ -36,7 +35,14 @@ type Glob = (path: string) => boolean;
 export interface Scope {
   legacyScripts: boolean;
   ignores: { base: string; matches: Glob; negated: boolean }[];
-  syncRules: { base: string; pattern: Glob; exclude?: Glob | undefined; use: Use; suffix?: string | undefined }[];
+  syncRules: {
+    base: string;
+    pattern: Glob;
+    patternText: string;
+    exclude?: Glob | undefined;
+    use: Use;
+    suffix?: string | undefined;
+  }[];
 }
 
 export const DEFAULT_PROJECTS = ["default.project.json", "default.project.jsonc"];

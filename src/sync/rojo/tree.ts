@@ -1,4 +1,5 @@
-import type { RunContext, Scope } from "./rules.ts";
+import type { RunContext } from "../running.ts";
+import type { Scope } from "./rules.ts";
 
 /** One instance that a project describes. Paths are absolute. */
 export interface ProjectNode {
@@ -31,6 +32,10 @@ export interface ProjectNode {
   children: ProjectNode[];
   /** The folder whose files are its children, and the rules that hold there. */
   folder?: { path: string; scope: Scope };
+  /** Where its meta file is or would be, less `.meta.json`. */
+  metaStem?: string;
+  /** The project's `$properties` say whether or where it runs, which no meta file overrides. */
+  runsAsDeclared?: boolean;
   /** The meta file that applies to it last. */
   metaFile?: string;
   /** The project file that has a key for it. */

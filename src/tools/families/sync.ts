@@ -2,26 +2,26 @@ import * as z from "zod";
 import { instancePath, manyOf, word } from "../input/fields.ts";
 import { Detailed } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
-import { workspacePath } from "../workspace.ts";
+import { workspaceOf, workspacePath } from "../workspace.ts";
 
 export const syncScripts = defineTool({
   name: "sync_scripts",
   description:
-    "Sync the scripts below root with .luau files, named as in Rojo. Conflicts and deletions apply only to the " +
-    "files listed in force.",
+    "Sync scripts with .luau files, following the directory's Rojo project if it has one. export writes files.",
   kind: "destructive",
   scope: "edit",
   input: {
     action: z.enum(["export", "import", "status"]),
-    directory: word,
-    root: instancePath.optional(),
-    force: manyOf(word).optional(),
+    directory: word.describe("in the workspace; or a project file"),
+    root: instancePath.optional().describe("the instance to sync; default game"),
+    force: manyOf(word).optional().describe("files whose conflict or deletion to apply"),
   },
   async run({ action, directory, root, force }, call) {
     const { sync } = await import("../../sync/sync.ts");
     const { report, failed } = await sync(call, {
       action,
       directory: await workspacePath(call, directory),
+      workspace: () => workspaceOf(call),
       home: call.resources.config.home,
       root,
       force,

@@ -1,0 +1,25 @@
+import { readLimited } from "../host/workspace.ts";
+import { withLf } from "../text/lines.ts";
+import { revisionOf } from "../text/revision.ts";
+
+const MAX_SCRIPT_MEGABYTES = 10;
+
+/** What both sides are compared by. Line ends and a BOM are the editor's doing, not a change. */
+export const fingerprint = (text: string): string => revisionOf(withLf(text).replace(/^\uFEFF+/, ""));
+
+/** A file's text, or why it has none. */
+export type Content = { text: string; problem?: never } | { text?: never; problem: string };
+
+export async function readContent(path: string): Promise<Content> {
+  try {
+    const bytes = await readLimited(path, MAX_SCRIPT_MEGABYTES);
+    return { text: withLf(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) };
+  } catch (error) {
+    if (!(error instanceof TypeError)) return { problem: (error as Error).message };
+    return { problem: "It is not UTF-8; perhaps it is UTF-16 or Windows-1252. Save it as UTF-8." };
+  }
+}
+
+export function printed(content: Content): Content & { print?: string } {
+  return content.text === undefined ? content : { ...content, print: fingerprint(content.text) };
+}

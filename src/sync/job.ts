@@ -1,0 +1,14 @@
+import type { Caller } from "../studio/caller.ts";
+import type { Backup } from "./backup.ts";
+import type { Classes } from "./classes.ts";
+import type { Survey } from "./survey.ts";
+
+/** What an export or an import works with. */
+export interface Job {
+  caller: Caller;
+  survey: Survey;
+  classes: Classes;
+  backup: Backup;
+  /** Aborted if another server has taken the directory's lock over. */
+  lost: AbortSignal;
+}

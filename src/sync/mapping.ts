@@ -1,0 +1,45 @@
+import type { Address } from "./names.ts";
+import type { Home, Pair, ScriptFile } from "./pair.ts";
+import type { Base } from "./state.ts";
+
+/** An instance that the files describe, and that is no script with a file. */
+export interface Container {
+  names: string[];
+  /** "Instance" if it can't be known. */
+  className: string;
+  /** The file or folder that describes it. */
+  label: string;
+  /** An import makes it even with no script below it. */
+  wanted?: boolean;
+}
+
+export interface Remark {
+  file: string;
+  why: string;
+}
+
+/** Why a script can have no file. Without a reason, it is just not a part of what the files describe. */
+export interface Homeless {
+  file?: never;
+  why?: string;
+}
+
+/** How a directory's files stand for instances: by their own names, or as a Rojo project says. */
+export interface Mapping {
+  /** The path that lists of names count from. */
+  anchor: string;
+  /** The project file's name, if there is one. Only a project tells apart files for scripts with the same path. */
+  project?: string;
+  files: ScriptFile[];
+  containers: Container[];
+  /** What the files hold that no import carries over. */
+  notImported: Remark[];
+  skipped: Remark[];
+  warnings: string[];
+  addressOf(base: Base): Address | undefined;
+  obstacleFor(pair: Pair): string | undefined;
+  /** Reserves a file for a script that has none, or whose class or children no longer fit its file. */
+  claim(pair: Pair, className: string, init: boolean): Home | Homeless;
+  /** The folder whose meta file may give the class of the instance with these names. */
+  folderOf(names: string[]): string | undefined;
+}

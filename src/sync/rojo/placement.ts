@@ -1,0 +1,103 @@
+// Choosing the file for a script that a project doesn't have yet.
+
+import { lstatSync } from "node:fs";
+import { dirname, join, parse } from "node:path";
+import { fitsLiterally, folded } from "../names.ts";
+import type { Running } from "../running.ts";
+import { byEnding, classify, INIT_FILES, isIgnored, type Scope, type ScriptKind, scriptKind } from "./rules.ts";
+import { type ProjectNode, walkProject } from "./tree.ts";
+
+type Folder = NonNullable<ProjectNode["folder"]>;
+
+/** Absolute paths. */
+export type Placed = { path: string; metaStem: string; kind: ScriptKind } | { path?: never; why?: string };
+
+const isLua = ({ origin, file }: ProjectNode): number =>
+  origin !== "script" ? 0 : file.endsWith(".lua") ? 1 : file.endsWith(".luau") ? -1 : 0;
+const luaLead = (nodes: ProjectNode[]): number => nodes.reduce((lead, node) => lead + isLua(node), 0);
+
+export class Placement {
+  /** The folders that an export is to make, by the names of their instances. */
+  readonly newFolders = new Map<string, Folder>();
+  /** Folded, since the project may be opened on Windows or macOS. */
+  readonly #taken = new Set<string>();
+  readonly #luaLeads = new Map<ProjectNode | undefined, number>();
+
+  /** `nodesAt` gives the project's nodes that have the names. */
+  constructor(
+    root: ProjectNode,
+    private readonly nodesAt: (names: string[]) => ProjectNode[],
+  ) {
+    const all = [...walkProject(root)].map(([node]) => node);
+    for (const { file, folder } of all) this.#taken.add(folded(file)).add(folded(folder?.path ?? file));
+    this.#luaLeads.set(undefined, luaLead(all));
+  }
+
+  /** `own` is the script's node, if its present file no longer fits. */
+  place(names: string[], className: string, running: Running, init: boolean, own?: ProjectNode): Placed {
+    if (own && own.declaredIn !== undefined && !own.folder) return { why: `${own.declaredIn} names its file.` };
+    const others = own ? [] : this.nodesAt(names).filter(({ origin }) => origin !== "script");
+    const [other] = others;
+    if (other?.origin === "missing") return { why: "Its $path does not exist." };
+    if (other && (other.origin === "model" || other.origin === "project")) return {};
+    if (other) return { why: `${other.file} makes a ${other.className} with the same path.` };
+    const parentNames = init ? names : names.slice(0, -1);
+    const folder = own?.folder ?? this.#folder(parentNames);
+    if (!("scope" in folder)) return folder;
+    const stem = init ? "init" : (names.at(-1) ?? "");
+    if (!fitsLiterally(stem)) return { why: "No file can have its name. Rename it in Studio." };
+
+    const fitting = this.#endings(folder.scope, parentNames).flatMap((ending) => {
+      const path = join(folder.path, stem + ending);
+      const { use, name } =
+        init && INIT_FILES.includes(stem + ending) ? byEnding(stem + ending) : classify(folder.scope, path);
+      const kind = scriptKind(use, folder.scope.legacyScripts);
+      const isInit = INIT_FILES.includes(stem + ending);
+      const fits = kind?.className === className && name === stem && isInit === init && !isIgnored(folder.scope, path);
+      return fits ? [{ path, kind, metaStem: join(folder.path, stem) }] : [];
+    });
+    const chosen = fitting.find(({ kind }) => kind.runContext === running.runContext) ?? fitting[0];
+    if (!chosen) return { why: `By the project's rules, no file there would make a ${className} of that name.` };
+    return this.#reserve(chosen.path) ? chosen : { why: `${chosen.path} is taken, if letter case is ignored.` };
+  }
+
+  /** In the spelling of the files around, or else of the whole project. */
+  #endings(scope: Scope, parentNames: string[]): string[] {
+    const [parent] = this.nodesAt(parentNames);
+    if (parent && !this.#luaLeads.has(parent)) this.#luaLeads.set(parent, luaLead([parent, ...parent.children]));
+    const extension = (this.#luaLeads.get(parent) || this.#luaLeads.get(undefined) || 0) > 0 ? ".lua" : ".luau";
+    const ruled = scope.syncRules.flatMap(({ suffix, patternText }) => suffix ?? parse(patternText).ext);
+    return [...["", ".server", ".client", ".plugin"].map((kind) => kind + extension), ...ruled];
+  }
+
+  #reserve(path: string): boolean {
+    const free = !this.#taken.has(folded(path)) && !lstatSync(path, { throwIfNoEntry: false });
+    this.#taken.add(folded(path));
+    return free;
+  }
+
+  #folder(names: string[]): Folder | { why?: string } {
+    const key = JSON.stringify(names);
+    const planned = this.newFolders.get(key);
+    if (planned) return planned;
+    const nodes = this.nodesAt(names);
+    const [only, another] = nodes.filter(({ folder }) => folder);
+    if (another) return { why: `Both ${only?.file} and ${another.file} could be its parent.` };
+    if (only?.folder) return only.folder;
+    const [node] = nodes;
+    if (node?.origin === "missing") return { why: "A $path above it does not exist." };
+    // A script in a folder can become a folder itself.
+    if (names.length === 0 || (node && (node.origin !== "script" || node.declaredIn !== undefined))) return {};
+
+    const above = this.#folder(names.slice(0, -1));
+    if (!("scope" in above)) return above;
+    const name = names.at(-1) ?? "";
+    const path = join(node ? dirname(node.file) : above.path, name);
+    if (!fitsLiterally(name) || isIgnored(above.scope, path) || !this.#reserve(path)) {
+      return { why: `The project can have no new folder named ${JSON.stringify(name)} there. Rename it in Studio.` };
+    }
+    const folder = { path, scope: above.scope };
+    this.newFolders.set(key, folder);
+    return folder;
+  }
+}
