@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ContextName } from "../../plugin/src/protocol/index.d.ts";
+import { grabFrame } from "../playtest/screenshot.ts";
+import type { Caller } from "../studio/caller.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
 
 const START_SECONDS = 90;
 const STOP_SECONDS = 2;
 const CLIENT = "client-1";
+const AWAITED = "NikMCP_doctor";
 
 const luau = (name: string, context: ContextName, code: string, ...expected: string[]): EngineCheck => ({
   name,
@@ -49,18 +52,9 @@ const screenshot = (context: ContextName): EngineCheck => ({
   name: `play: ${context} gives a screenshot that is not blank`,
   expected: ["StudioCaptureService", "CaptureService"],
   async observe(lab) {
-    const { isBlank, toBitmap } = await import("../playtest/picture.ts");
-    const reasons: string[] = [];
-    for (const service of ["StudioCaptureService", "CaptureService"] as const) {
-      const capture = await lab.ask("capture", { service, view: {}, maxWidth: 320 }, context);
-      if ("refused" in capture) reasons.push(capture.refused);
-      else {
-        const frame = "frame" in capture ? capture.frame : await lab.ask("pixels", { ...capture, maxWidth: 320 });
-        if (!isBlank(toBitmap(frame))) return service;
-        reasons.push("blank");
-      }
-    }
-    return reasons.join("; ");
+    const ask: Caller["ask"] = (op, args, options) => lab.ask(op, args, options?.context);
+    const { service, flat } = await grabFrame({ ask, signal: new AbortController().signal }, context, {}, 320);
+    return flat ? "nearly one colour: a script's tab may be covering the viewport" : service;
   },
 });
 
@@ -87,6 +81,52 @@ const DURING: EngineCheck[] = [
     expected: ["run_luau:2:"],
     observe: (lab) =>
       lab.luau("local a\nlocal = 1", "server").catch((error) => /run_luau:\d+:|$/.exec(`${error}`)?.[0]),
+  },
+  ...(["server", CLIENT] as const).map((context) =>
+    luau(
+      `play: ${context} keeps a log history, for errors from before the plugin loads`,
+      context,
+      'print("nikmcp doctor") task.wait(0.1) return #game:GetService("LogService"):GetLogHistory() > 0',
+      "true",
+      "false",
+    ),
+  ),
+  luau(
+    "play: a module outside the tree keeps the plugin's rights",
+    "server",
+    `local module = Instance.new("ModuleScript") module.Source = "return (pcall(function() return script.Source end))"
+    return require(module)`,
+    "true",
+    "false",
+  ),
+  {
+    name: "play: a wait for a child is warned of with its stack, and its end is seen",
+    expected: ["waiting,ended"],
+    async observe(lab) {
+      const stateAfter = async (code: string): Promise<string | undefined> => {
+        await lab.ask("eval", { code, vm: "game" }, "server");
+        const review = await lab.ask("playReview", { id: (await lab.ask("playState", {})).id ?? "" });
+        const waits = review ? review.contexts.flatMap(({ waits }) => waits) : [];
+        return waits.find(({ text, stack }) => text.includes(AWAITED) && stack?.length)?.state;
+      };
+      return [
+        await stateAfter(`task.spawn(function() workspace:WaitForChild("${AWAITED}") end) task.wait(5.5)`),
+        await stateAfter(`local made = Instance.new("Folder") made.Name = "${AWAITED}" made.Parent = workspace`),
+      ];
+    },
+  },
+  {
+    name: "play: the script profiler gives microseconds",
+    expected: ["true"],
+    async observe(lab) {
+      // Busy for 2 ms of each frame, which no reading in the wrong unit comes near.
+      const busy = `local busy = Instance.new("Script") busy.Name = "${AWAITED}_busy"
+        busy.Source = "for _ = 1, 120 do local till = os.clock() + 0.002 repeat until os.clock() > till task.wait() end"
+        busy.Parent = game:GetService("ServerScriptService")`;
+      await lab.luau(busy, "server");
+      const figures = (await lab.ask("measure", { kind: "scripts", seconds: 0.5 }, "server")).flatMap(([, all]) => all);
+      return figures.some(([name, ms]) => name.includes(`${AWAITED}_busy`) && ms > 0.05 && ms < 5000);
+    },
   },
   besideGame("server"),
   besideGame(CLIENT),
@@ -155,11 +195,19 @@ export function playtestChecks(): EngineCheck[] {
       return contextsBecome(lab, "edit", STOP_SECONDS);
     },
   };
-  const during = DURING.map(
-    (check): EngineCheck => ({
-      ...check,
-      observe: async (lab) => (answering ? check.observe(lab) : "not checked: the playtest does not answer"),
-    }),
-  );
-  return [screenshot("edit"), start, ...during, stop];
+  const closing: EngineCheck = {
+    name: "play: the server's log arrives up to its closing",
+    expected: ["true"],
+    async observe(lab) {
+      const errors = await lab.ask("playErrors", { id: (await lab.ask("playState", {})).id ?? "" });
+      return errors !== false && errors.closed;
+    },
+  };
+  const ifAnswering = (check: EngineCheck): EngineCheck => ({
+    ...check,
+    observe: async (lab) => (answering ? check.observe(lab) : "not checked: the playtest does not answer"),
+  });
+  const restart = ifAnswering({ ...start, name: "play: another starts right after it" });
+  const stopAgain = { ...stop, name: "play: that one stops too" };
+  return [screenshot("edit"), start, ...DURING.map(ifAnswering), stop, ifAnswering(closing), restart, stopAgain];
 }

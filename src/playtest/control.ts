@@ -4,9 +4,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ContextName, PlayMode, PlayState } from "../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
 import type { AskOptions, Caller } from "../studio/caller.ts";
+import { RUN_MODES_SETTING } from "../studio/routing.ts";
 
 const START_SECONDS = 120;
-const STOP_SECONDS = 45;
+/** A large place can freeze Studio for over a minute as it stops. */
+const STOP_SECONDS = 180;
+/** Studio can hang for good on a start that follows a stop more closely. */
+const SETTLE_MS = 1000;
 /** How long a play server's copy that has loaded may take to reach the bridge. */
 const LINK_SECONDS = 15;
 const LOOK_MS = 40;
@@ -36,9 +40,12 @@ export async function liveContexts(caller: Caller): Promise<ContextName[]> {
   return (await caller.window())?.contexts ?? [];
 }
 
-export async function beginPlaytest(caller: Caller, launch: Launch, options: AskOptions = {}): Promise<void> {
+export async function beginPlaytest(caller: Caller, launch: Launch, options: AskOptions = {}): Promise<PlayState> {
   caller.activity = "Starting the playtest";
-  await caller.ask("playStart", launch, { timeoutSeconds: START_SECONDS, ...options });
+  const { id, log, running } = await readState(caller);
+  // The first release's plugin, which gives its playtests no id, does not wait by itself.
+  if (id === undefined && log && !running) await sleep(SETTLE_MS, undefined, { signal: caller.signal });
+  return caller.ask("playStart", launch, { timeoutSeconds: START_SECONDS, ...options });
 }
 
 /** Waits for the server and every client to answer. Returns the state in which that has happened, or never will. */
@@ -54,24 +61,29 @@ export async function awaitContexts(caller: Caller, { players }: Launch): Promis
       if (complete || state.problem !== undefined) return state;
       const unlinked = state.server && !contexts.includes("server");
       linkDeadline = unlinked ? (linkDeadline ?? Date.now() + LINK_SECONDS * 1000) : undefined;
-      if (Date.now() > (linkDeadline ?? deadline)) return { ...state, problem: describeAbsence(contexts, players) };
+      if (Date.now() > (linkDeadline ?? deadline))
+        return { ...state, problem: describeAbsence(state, contexts, players) };
     }
     await sleep(LOOK_MS, undefined, { signal: caller.signal });
   }
 }
 
-function describeAbsence(contexts: ContextName[], players: number): string {
+function describeAbsence({ server }: PlayState, contexts: ContextName[], players: number): string {
   if (contexts.includes("server")) return `Only ${clientsIn(contexts).length} of ${players} clients answered in time.`;
+  // Greeting the window needs no HTTP.
+  if (!server)
+    return `The plugin has not loaded in it. Ask the user to press Stop, and to turn on ${RUN_MODES_SETTING}.`;
   return (
     "The playtest's server did not reach nikmcp. Stop the playtest, turn on Allow HTTP Requests " +
     "(File > Experience Settings > Security), and start it again."
   );
 }
 
-/** Returns whether there was a playtest, once edit mode is back and the bridge knows it. */
-export async function stopPlaytest(caller: Caller, signal = caller.signal): Promise<boolean> {
+/** Returns whether there was a playtest, of that `id` if any, once edit mode is back and the bridge knows it. */
+export async function stopPlaytest(caller: Caller, signal = caller.signal, id?: string): Promise<boolean> {
   caller.activity = "Stopping the playtest";
-  const stopped = await caller.ask("playStop", {}, { timeoutSeconds: STOP_SECONDS, signal });
+  const stopped = await caller.ask("playStop", { id }, { timeoutSeconds: STOP_SECONDS, signal });
+  if (!stopped && id !== undefined) return false;
   const deadline = Date.now() + (caller.location.context === "edit" ? LINK_SECONDS : STOP_SECONDS) * 1000;
   for (;;) {
     if (!(await caller.window())?.playing) return stopped;
@@ -79,4 +91,44 @@ export async function stopPlaytest(caller: Caller, signal = caller.signal): Prom
       throw new ToolError("Studio was told to stop, but a playtest still runs. Ask get_status.");
     await sleep(LOOK_MS, undefined, { signal });
   }
+}
+
+export async function describePlaytest(caller: Caller): Promise<Record<string, unknown>> {
+  const { running, server, problem } = await readState(caller);
+  return { running, mode: server?.mode, contexts: await liveContexts(caller), problem };
+}
+
+/** Returns once its contexts answer. A restart keeps the mode and the players that it is not given. */
+export async function startPlaytest(
+  caller: Caller,
+  { restart, mode, numPlayers }: { restart: boolean; mode?: PlayMode | undefined; numPlayers?: number | undefined },
+): Promise<Record<string, unknown>> {
+  if (caller.location.context !== "edit") {
+    throw new ToolError(
+      "That is a play server without a window, which can only be stopped. get_status lists the windows.",
+    );
+  }
+  const earlier = restart ? (await readState(caller)).server : undefined;
+  const launch = launchOf(mode, numPlayers, {
+    mode: earlier?.mode ?? "run",
+    players: clientsIn(earlier?.contexts ?? []).length,
+  });
+  if (restart) await stopPlaytest(caller);
+  await beginPlaytest(caller, launch);
+  const { problem, server } = await awaitContexts(caller, launch);
+  if (problem !== undefined && server?.agent !== false) throw new ToolError(`The playtest is running. ${problem}`);
+  if (launch.mode === "run" && (mode ?? earlier) === undefined) {
+    caller.notes.add('Mode "run" has no player. For a character, GUI or input, restart with mode "play".');
+  }
+  return { running: true, mode: launch.mode, contexts: await liveContexts(caller), problem };
+}
+
+/** Returns what follows from it. */
+export async function switchAgent(caller: Caller, enabled: boolean): Promise<string> {
+  const { running } = await caller.ask("playAgent", { enabled });
+  const next = enabled
+    ? "The next playtest has server and client contexts. If its server can't connect, turn on Allow HTTP Requests " +
+      "(File > Experience Settings > Security)."
+    : "The next playtest can be started and stopped, but has no contexts and its output is not kept.";
+  return running ? `The running playtest stays as it is. ${next}` : next;
 }

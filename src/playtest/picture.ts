@@ -4,6 +4,9 @@ import { MAX_PICTURE_BYTES } from "../limits.ts";
 
 /** A channel this dark everywhere is a frame that was never drawn, not a night scene. */
 const BLACK = 2;
+/** A script's tab over the viewport gives the editor's background, which varies this much, and a few icons. */
+const SHADES = 10;
+const FLAT_SHARE = 0.99;
 
 export interface Bitmap {
   width: number;
@@ -32,6 +35,29 @@ export function isBlank({ data, channels }: Bitmap): boolean {
     if (Math.max(data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0) > BLACK) return false;
   }
   return true;
+}
+
+/** Whether nearly all of it is one colour. */
+export function isFlat({ data, channels, width, height }: Bitmap): boolean {
+  const pixels = width * height;
+  // If it is, then that colour is the median of each channel.
+  const [red = 0, green = 0, blue = 0] = [0, 1, 2].map((channel) => {
+    const counts = new Uint32Array(256);
+    for (let at = channel; at < data.length; at += channels) {
+      const value = data[at] ?? 0;
+      counts[value] = (counts[value] ?? 0) + 1;
+    }
+    let below = 0;
+    return counts.findIndex((count) => {
+      below += count;
+      return below >= pixels / 2;
+    });
+  });
+  const near = (at: number, value: number): boolean => Math.abs((data[at] ?? 0) - value) <= SHADES;
+  let alike = 0;
+  for (let at = 0; at < data.length; at += channels)
+    if (near(at, red) && near(at + 1, green) && near(at + 2, blue)) alike++;
+  return alike >= pixels * FLAT_SHARE;
 }
 
 /** Each new pixel is the mean of those that it covers, which keeps thin lines and text readable. */

@@ -12,6 +12,8 @@ export const NO_STUDIO =
   "No Roblox Studio is connected. Open a place in Studio. If one is open, look at its MCP Status dock; if it has " +
   'none, run "nikmcp install-plugin" and restart Studio. "nikmcp doctor" checks each step.';
 
+export const RUN_MODES_SETTING = "Load User Plugins In Run Modes (File > Studio Settings > Studio)";
+
 const label = ({ id, placeName }: StudioWindow): string => `${id} (${JSON.stringify(placeName)})`;
 const list = (windows: StudioWindow[]): string => windows.map(label).join(", ");
 const isSilent = ({ contexts }: StudioWindow): boolean => contexts.length === 0;
@@ -20,11 +22,14 @@ const isSilent = ({ contexts }: StudioWindow): boolean => contexts.length === 0;
 export function explainMissingServer(window: StudioWindow, windows: StudioWindow[]): string {
   const start = `A playtest runs in ${label(window)}, but its server has not connected.`;
   if (!window.permissions.playtestAgent) {
-    return `${start} The playtest agent is switched off in Studio (MCP Status dock, Settings tab).`;
+    return `${start} "Enable Playtest" is off in Studio's toolbar. Call enable_playtest_agent, then restart the playtest.`;
   }
   const unpaired = windows.filter(({ contexts }) => contexts.includes("server") && !contexts.includes("edit"));
   if (unpaired.length > 0) return `${start} It may be one that is listed by itself: ${list(unpaired)}.`;
-  return `${start} Turn on Allow HTTP Requests in the experience's security settings, then start the playtest again.`;
+  return (
+    `${start} It needs ${RUN_MODES_SETTING}, and may need Allow HTTP Requests (File > Experience Settings > Security). ` +
+    'playtest_control with action "status" tells which is missing.'
+  );
 }
 
 function pickWindow(windows: StudioWindow[], studio: string | undefined): StudioWindow | DeadEnd {

@@ -14,3 +14,8 @@ export const hasClient = (call: ToolCall): boolean => clientsIn(call.location.wi
 /** Whenever a playtest runs, a result names the context that answered. */
 export const naming = (call: ToolCall, context: ContextName): { context?: ContextName } =>
   call.location.window.playing ? { context } : {};
+
+/** The one context whose lines a tool that reads the log was asked for, if any. */
+export function logContext({ invocation: { context } }: ToolCall): ContextName | undefined {
+  return context === "auto" ? undefined : context === "client" ? "client-1" : context;
+}

@@ -15,7 +15,7 @@ async function capture(client, args = {}) {
 }
 
 test("either service gives a PNG in which get_ui's rectangles are true", async ({ client, studio }) => {
-  studio.setQuirks(SMALL);
+  studio.setQuirks({ ...SMALL, editDrawsInPlay: true, studioCaptureInPlay: true });
   await studio.edit(
     "Add a badge",
     `local badge = Instance.new("Frame", Instance.new("ScreenGui", game.StarterGui))
@@ -72,6 +72,27 @@ test("a black frame is called blank, and the image setting is blamed only when i
   expect((await client.call("capture_viewport")).error).toContain("Allow Mesh / Image APIs");
 });
 
+test("a covered viewport comes with a warning, and a playtest's picture names what it lacks", async ({
+  client,
+  studio,
+}) => {
+  studio.setQuirks({ ...SMALL, viewportCovered: true });
+  const covered = await capture(client);
+  expect([covered.at(200, 200), covered.json.note]).toEqual([
+    "31,31,31",
+    expect.stringContaining("covering the viewport"),
+  ]);
+
+  studio.setQuirks({ viewportCovered: false });
+  await studio.edit("Add", 'Instance.new("ProximityPrompt", Instance.new("Part", workspace))');
+  expect((await capture(client)).json.note).toBeUndefined();
+  await start(client);
+  expect(await capture(client)).toMatchObject({
+    corners: QUARTERS,
+    json: { note: expect.stringContaining("ProximityPrompts") },
+  });
+});
+
 test("the camera moves for the picture and is put back, also after a failure", async ({ client, studio }) => {
   studio.setQuirks(SMALL);
   await studio.edit("Add", 'Instance.new("Part", workspace).Position = Vector3.new(100, 0, 0)');
@@ -112,14 +133,19 @@ test("get_performance gives the top entries, and leaves out plugins' time", asyn
   expect([ranked.length, ranked[0], ranked[15]]).toEqual([16, ["ServerScriptService.S20:1", 2], ["5 others", 1.5]]);
   expect((await measure("scripts", { context: "client" })).milliseconds).toEqual({ [`${GUI}.Hud:1`]: 0.5 });
   expect((await measure("scene")).instances.Script).toBe(20);
-  expect((await measure("stats", { context: "client" })).stats).toMatchObject({ parts: 3, triangles: 36 });
+  expect((await measure("stats", { context: "client" })).stats).toMatchObject({
+    heartbeatMs: 2,
+    physicsMs: 1,
+    drawCalls: expect.any(Number),
+    parts: 3,
+    triangles: 36,
+  });
   expect(Object.keys((await measure("memory")).megabytes).sort()).toEqual(["LuaHeap", "total"]);
   studio.setQuirks({ memoryTracking: false });
   expect((await client.call("get_performance", { kind: "memory" })).error).toContain("does not track memory");
 });
 
-test("an editor that stops drawing during a playtest is not just called minimised", async ({ client, studio }) => {
-  studio.setQuirks({ editDrawsInPlay: false });
+test("an editor that stops drawing during a playtest is not just called minimised", async ({ client }) => {
   await start(client, "run");
   expect((await client.call("capture_viewport")).error).toContain("the playtest has the viewport");
 });

@@ -1,10 +1,9 @@
 import { expect } from "vitest";
 import { test } from "../e2e/harness/index.ts";
-import { addScript, leftovers, luau, PLAYER_SCRIPTS, start, stop } from "./game.ts";
+import { addScript, leftovers, luau, PLAYER_SCRIPTS, patiently, start, stop } from "./game.ts";
 
 const WHERE =
   'local run = game:GetService("RunService") return run:IsEdit() and "edit" or run:IsServer() and "server" or "client"';
-const patiently = { timeout: 20_000 };
 
 test("auto reaches the running game, edit the editor, and the place is left as it was", async ({ client, studio }) => {
   const before = studio.snapshot();
@@ -155,6 +154,7 @@ test("playtests leak no socket, peer, thread, setting or memory", async ({ clien
     };
   };
   const cycle = async (byAgent) => {
+    studio.advance(1);
     await start(client);
     await luau(client, "1", { context: "client" });
     await (byAgent ? stop(client) : studio.stop());

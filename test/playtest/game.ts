@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import type { ToolClient } from "../e2e/harness/index.ts";
 import type { SimulatedStudio } from "../studio/studio.ts";
 
@@ -29,3 +30,29 @@ export const PLAYER_SCRIPTS = "StarterPlayer.StarterPlayerScripts";
 /** The plugin's settings that a playtest has left behind. */
 export const leftovers = (studio: SimulatedStudio) =>
   [...studio.settings].flatMap(([key, value]) => (/Mail|Relay|Playtests/.test(key) && value !== null ? [key] : []));
+
+export const patiently = { timeout: 20_000, interval: 25 };
+
+/** Waits until the window's playtest has that context. */
+export const joined = (client: ToolClient, context: string) =>
+  expect.poll(async () => (await client.ok("get_status")).json.windows[0].contexts, patiently).toContain(context);
+
+/** Runs the window's clock fast until the call ends, but not for so many seconds that a time limit is reached. */
+export function hurried<Result>(studio: SimulatedStudio, call: Promise<Result>, seconds = 12) {
+  let left = seconds;
+  const timer = setInterval(() => {
+    left -= 0.5;
+    if (left >= 0) studio.advance(0.5);
+  }, 50);
+  return call.finally(() => clearInterval(timer));
+}
+
+/** The reply of run_playtest, without the wait for the game's time. `meanwhile` runs once its contexts answer. */
+export async function judge(client: ToolClient, studio: SimulatedStudio, args = {}, meanwhile = async () => {}) {
+  studio.advance(1);
+  const call = client.call("run_playtest", args);
+  const { mode, numPlayers = 1 } = args as { mode?: string; numPlayers?: number };
+  await joined(client, mode === "run" ? "server" : `client-${numPlayers}`);
+  await meanwhile();
+  return hurried(studio, call);
+}

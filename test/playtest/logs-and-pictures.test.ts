@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { toSource } from "../../src/place/scripts.ts";
 import { CulpritFinder } from "../../src/playtest/culprit.ts";
 import { foldEchoes } from "../../src/playtest/output.ts";
-import { isBlank, shrink, toBitmap, toPng } from "../../src/playtest/picture.ts";
+import { isBlank, isFlat, shrink, toBitmap, toPng } from "../../src/playtest/picture.ts";
 
 const seeded = { seed: 6, numRuns: 100 };
 
@@ -36,6 +36,21 @@ describe("pictures", () => {
     const { bytes, width } = toPng({ width: 1280, height: 720, channels: 4, data }, 1280);
     expect(Buffer.from(bytes).toString("base64").length).toBeLessThan(1_000_000);
     expect(width).toBeGreaterThan(500);
+  });
+
+  test("a frame of any colour is flat until over a hundredth of it differs, wherever that lies", () => {
+    const colour = fc.uint8Array({ minLength: 3, maxLength: 3 });
+    fc.assert(
+      fc.property(colour, fc.nat(20), fc.nat(980), (rgb, others, from) => {
+        const differs = (pixel) => pixel >= from && pixel < from + others;
+        const data = Uint8Array.from(
+          { length: 3000 },
+          (_, at) => rgb[at % 3] ^ (differs(Math.floor(at / 3)) ? 128 : at % 4),
+        );
+        expect(isFlat({ width: 40, height: 25, channels: 3, data })).toBe(others <= 10);
+      }),
+      seeded,
+    );
   });
 
   test("an opaque black frame is blank, and one lit pixel is not", () => {

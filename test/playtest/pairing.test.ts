@@ -2,9 +2,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { session } from "../e2e/harness/index.ts";
 import { openStudio } from "../studio/studio.ts";
 import { openWidgets, shapesIn } from "../studio/widgets.ts";
-import { addScript, leftovers, luau, start, stop } from "./game.ts";
+import { addScript, leftovers, luau, patiently, start, stop } from "./game.ts";
 
-const patiently = { timeout: 20_000 };
 const NO_CONNECTIONS = { missingServices: ["PluginConnectionService"], settingsFailEvery: 7 };
 
 /** Two unpublished places of one name, which share the plugin's settings. */
@@ -86,7 +85,7 @@ test("play servers that can't be told apart are listed by themselves, and can be
   expect(studios[1 - index].stats().models).toEqual(["edit", "server"]);
 });
 
-test("a destructive call in a client is confirmed in the editor's dock, and read-only mode reaches it", async () => {
+test("a destructive call in a client is confirmed there, and read-only mode reaches it", async () => {
   const settings = new Map([["NikMCP_Settings", { format: 1, confirmDestructive: true }]]);
   const { client, studio } = await session({ studio: { settings } });
   await start(client);

@@ -2,7 +2,7 @@ import { decode } from "fast-png";
 import { expect } from "vitest";
 import { BUILD_SHOP, CHECK_SHOP, MEND_SHOP, SHOP_SCRIPT } from "../../scripts/shop-game.ts";
 import { test } from "../e2e/harness/index.ts";
-import { addScript, GUI, start, stop } from "./game.ts";
+import { addScript, GUI, judge, start, stop } from "./game.ts";
 
 test("the shop's bug is found by its line, fixed, and a click buys the sword", async ({ client, studio }) => {
   await client.ok("batch", BUILD_SHOP);
@@ -39,7 +39,7 @@ test("an error in a GUI's script is traced to StarterGui, once, though other con
 }) => {
   studio.setQuirks({ echoPlayLogs: true });
   await addScript(studio, "StarterGui", "Hud", "local base = workspace.Baseplate\nbase.Colour = 1");
-  const { json } = await client.ok("run_playtest", { timeoutSeconds: 0.3 });
+  const { json } = await judge(client, studio, { timeoutSeconds: 0.3 });
   expect(json.errors).toMatchObject([{ path: "StarterGui.Hud", line: 2, source: "base.Colour = 1" }]);
 });
 
@@ -53,7 +53,7 @@ test("a check that throws, hangs or does not compile fails, and the playtest sto
       { context: "client-1", error: expect.stringContaining("ran out of time") },
     ],
   });
-  const broken = await client.ok("run_playtest", { mode: "run", serverCode: "\nlocal = 1" });
+  const broken = await judge(client, studio, { mode: "run", serverCode: "\nlocal = 1" });
   expect(broken.json).toMatchObject({ verdict: "failed", checks: [{ source: "local = 1" }] });
   expect(broken.json.errors).toBeUndefined();
   expect(studio.stats().models).toEqual(["edit"]);

@@ -35,7 +35,7 @@ export const DEFAULT_QUIRKS = {
   /** GetLogHistory is empty in the play server. */
   emptyPlayLogHistory: false,
   /** Whether a ModuleScript that a plugin requires from outside its own tree keeps the plugin's identity. */
-  modulesKeepIdentity: true,
+  modulesKeepIdentity: false,
   /** Whether Plugin.Unloading fires when a playtest ends. */
   unloadingInPlay: false,
   /** Whether the play server's and the clients' lines also reach each other's MessageOut. */
@@ -44,8 +44,12 @@ export const DEFAULT_QUIRKS = {
   stalePlayLogHistory: false,
   /** What StudioCaptureService does. `forbidden`: the person has not given permission. */
   studioCapture: "works" as "works" | "unsupported" | "forbidden" | "pending" | "blank",
+  /** Whether StudioCaptureService can capture in a play client. */
+  studioCaptureInPlay: false,
+  /** A script's tab is in front, so a capture shows the editor's background and a few icons. */
+  viewportCovered: false,
   /** Whether the editor goes on drawing frames while a playtest has the viewport. */
-  editDrawsInPlay: true,
+  editDrawsInPlay: false,
   /** The width of a cut-out at the left of the screen, which `viewport` includes and Camera.ViewportSize does not. */
   notch: 0,
   /** Roblox's own menu or chat has the keyboard, so SendKey throws. */
@@ -62,6 +66,19 @@ export const DEFAULT_QUIRKS = {
   virtualInput: "works" as "works" | "noMovement" | "missing",
   /** How long a playtest takes to start. In Studio it is 5 to 10 s. */
   playStartMs: 30,
+  /** How long a playtest takes to come down, on its server's clock. A large place can take over a minute. */
+  playStopSeconds: 0,
+  /** A start by a plugin within this long of edit mode's return hangs, as do all later ones. */
+  restartHangSeconds: 0.3,
+  /** How many more starts Studio refuses, because the last playtest is "still in progress". */
+  busyStarts: 0,
+  /** How long the game has run when the editor's plugins learn that it has left edit mode. */
+  noticeStartSeconds: 0,
+  /** Whether EditModeActive turns false for a test that runs in other processes. */
+  multiplayerLeavesEditMode: true,
+  endTestThrows: false,
+  /** Studio's setting Load User Plugins In Run Modes. */
+  pluginsInRunModes: true,
   theme: "Dark" as "Dark" | "Light",
   viewport: [1280, 720] as [number, number],
 };

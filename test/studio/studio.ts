@@ -61,6 +61,7 @@ export class SimulatedStudio {
   /** Starts and stops of playtests, one after another. */
   #transition: Promise<void> = Promise.resolve();
   #playing = false;
+  #solo = false;
   #minimized = false;
   #settingsReads = 0;
 
@@ -83,6 +84,12 @@ export class SimulatedStudio {
     const model = this.#models.get(context);
     if (!model) throw new Error(`The simulated window has no ${context} DataModel.`);
     return model;
+  }
+
+  /** Studio shows only this DataModel's widgets and toolbars. A multiplayer test has windows of its own. */
+  inView(): DataModel {
+    const playing = this.#solo ? (this.#models.get("client-1") ?? this.#models.get("server")) : undefined;
+    return playing ?? this.model();
   }
 
   /** Runs Luau as the command bar does, outside Studio's history. Returns its first value, with datatypes as text. */
@@ -122,7 +129,14 @@ export class SimulatedStudio {
     const requestsLastMinute = this.#network.requestTimes.filter((at) => at > performance.now() - 60_000).length;
     const engine = JSON.parse(this.model().enter("stats") as string);
     const [models, settingsReads] = [[...this.#models.keys()], this.#settingsReads];
-    return { sockets: this.#network.socketCount, requests: this.#network.requestTimes.length, requestsLastMinute, models, settingsReads, ...engine };
+    return {
+      sockets: this.#network.socketCount,
+      requests: this.#network.requestTimes.length,
+      requestsLastMinute,
+      models,
+      settingsReads,
+      ...engine,
+    };
   }
 
   /** The edit DataModel's Luau heap, with as little garbage in it as can be had. */
@@ -147,7 +161,7 @@ export class SimulatedStudio {
 
   /** Presses the toolbar button, or the visible button of a plugin's widget, that shows the text. */
   click(text: string): void {
-    this.model().enter("click", text);
+    this.inView().enter("click", text);
   }
 
   minimize(): void {
@@ -173,6 +187,7 @@ export class SimulatedStudio {
   play(mode: PlayMode = "play", players = 1, args?: string): Promise<void> {
     if (this.#playing) return this.#transition;
     this.#playing = true;
+    this.#solo = mode !== "multiplayer";
     return this.#then(async () => {
       const edit = this.model();
       edit.enter("testStarting", mode);
@@ -239,7 +254,8 @@ export class SimulatedStudio {
 
   #loadPlugin(model: DataModel): void {
     const { plugin = BUILT_PLUGIN } = this.options;
-    if (plugin) model.enter("loadPlugin", itemsOf(plugin));
+    const loads = model === this.model() || this.#quirks.pluginsInRunModes;
+    if (plugin && loads) model.enter("loadPlugin", itemsOf(plugin));
   }
 
   async #create(context: string, test: { mode?: PlayMode; args?: string | undefined }): Promise<DataModel> {

@@ -1,5 +1,6 @@
 // What the person sees of a plugin's toolbar and widgets, and what they do there other than click.
 
+import type { DataModel } from "./data-model.ts";
 import type { SimulatedStudio } from "./studio.ts";
 
 export interface LaidOutText {
@@ -28,23 +29,23 @@ export interface Shape {
   children: Shape[];
 }
 
-const report = (studio: SimulatedStudio, event: string) => JSON.parse(studio.model().enter(event) as string);
+const report = (model: DataModel, event: string) => JSON.parse(model.enter(event) as string);
 
-export const openWidgets = (studio: SimulatedStudio): Shape[] => report(studio, "widgets");
+export const openWidgets = (studio: SimulatedStudio): Shape[] => report(studio.inView(), "widgets");
 
 export const toolbarButtons = (studio: SimulatedStudio): { toolbar: string; text: string; active: boolean }[] =>
-  report(studio, "toolbar");
+  report(studio.inView(), "toolbar");
 
-export const soundsPlayed = (studio: SimulatedStudio): string[] => report(studio, "sounds");
+export const soundsPlayed = (studio: SimulatedStudio): string[] => report(studio.model(), "sounds");
 
 /** The shape and all inside it, those that are scrolled out of view too. */
 export const shapesIn = (shape: Shape): Shape[] => [shape, ...shape.children.flatMap(shapesIn)];
 
 export function resizeWidgets(studio: SimulatedStudio, width: number, height: number): void {
-  studio.model().enter("resizeWidgets", width, height);
+  studio.inView().enter("resizeWidgets", width, height);
 }
 
 /** Replaces the text of the box that has the placeholder, and then presses Enter or clicks elsewhere. */
 export function typeInto(studio: SimulatedStudio, placeholder: string, text: string, enter = true): void {
-  studio.model().enter("type", placeholder, JSON.stringify(text), enter);
+  studio.inView().enter("type", placeholder, JSON.stringify(text), enter);
 }

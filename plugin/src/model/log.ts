@@ -5,7 +5,10 @@ import { readable, truncate } from "./text";
 const MAX_LINES = 10_000;
 export const MAX_LINE_BYTES = 100_000;
 const MAX_BYTES = 5_000_000;
-const MAX_STACK_LINES = 50;
+export const MAX_STACK_LINES = 50;
+/** Studio logs the stack of an error, or of some warnings, as lines of its own between these two. */
+export const STACK_BEGIN = "Stack Begin";
+export const STACK_END = "Stack End";
 
 /** One context's lines, numbered `first` to `last`. */
 interface Ring {
@@ -13,26 +16,66 @@ interface Ring {
   first: number;
   last: number;
   bytes: number;
-  /** The error whose stack lines are arriving. */
+  /** The entry whose stack lines are arriving. */
   tracing?: LogEntry;
+  /** What the last entry was before its latest repeat. */
+  beforeRepeat?: { seq: number; time: number };
 }
 
 const rings = new Map<ContextName, Ring>();
 let latest = 0;
 let marked = 0;
 
-/** Studio logs an error's stack as lines of its own, between these two. Returns whether the line was one of them. */
+function append(ring: Ring, entry: LogEntry): void {
+  ring.last += 1;
+  ring.entries.set(ring.last, entry);
+  ring.bytes += entry.text.size();
+  while (ring.last - ring.first >= MAX_LINES || ring.bytes > MAX_BYTES) {
+    ring.bytes -= ring.entries.get(ring.first)?.text.size() ?? 0;
+    ring.entries.delete(ring.first);
+    ring.first += 1;
+  }
+}
+
+/** Counts the last entry as a repeat of the one before it, if it has the same text from the same line of code. */
+function foldRepeat(ring: Ring): void {
+  const [previous, entry] = [ring.entries.get(ring.last - 1), ring.entries.get(ring.last)];
+  if (!previous || !entry || previous.seq <= marked) return;
+  if (previous.text !== entry.text || previous.level !== entry.level) return;
+  if (previous.stack?.join("\n") !== entry.stack?.join("\n")) return;
+  ring.beforeRepeat = { seq: previous.seq, time: previous.time };
+  previous.count += 1;
+  previous.seq = entry.seq;
+  previous.time = entry.time;
+  ring.entries.delete(ring.last);
+  ring.last -= 1;
+  ring.bytes -= entry.text.size();
+}
+
+/** A line that was counted as a repeat of one without a stack turns out to have one. */
+function unfoldRepeat(ring: Ring, folded: LogEntry): LogEntry {
+  const entry = { ...folded, count: 1 };
+  folded.count -= 1;
+  folded.seq = ring.beforeRepeat?.seq ?? folded.seq;
+  folded.time = ring.beforeRepeat?.time ?? folded.time;
+  append(ring, entry);
+  return entry;
+}
+
+/** Returns whether the line was part of a stack. */
 function takeStackLine(ring: Ring, text: string): boolean {
-  const previous = ring.entries.get(ring.last);
-  if (text === "Stack Begin" && previous?.level === "error") {
-    previous.stack = [];
-    ring.tracing = previous;
+  const last = ring.entries.get(ring.last);
+  if (text === STACK_BEGIN && last && !last.stack && (last.level === "error" || last.level === "warning")) {
+    ring.tracing = last.count > 1 ? unfoldRepeat(ring, last) : last;
+    ring.tracing.stack = [];
     return true;
   }
   const stack = ring.tracing?.stack;
   if (!stack) return false;
-  if (text === "Stack End") ring.tracing = undefined;
-  else if (stack.size() < MAX_STACK_LINES) stack.push(text);
+  if (text === STACK_END) {
+    ring.tracing = undefined;
+    foldRepeat(ring);
+  } else if (stack.size() < MAX_STACK_LINES) stack.push(text);
   return true;
 }
 
@@ -58,21 +101,8 @@ export function recordLine(context: ContextName, level: LogLevel, message: strin
   ring.tracing = undefined;
 
   latest += 1;
-  const previous = ring.entries.get(ring.last);
-  if (previous?.text === text && previous.level === level && previous.seq > marked) {
-    previous.count += 1;
-    previous.seq = latest;
-    previous.time = time;
-    return;
-  }
-  ring.last += 1;
-  ring.entries.set(ring.last, { seq: latest, context, level, text, count: 1, time });
-  ring.bytes += text.size();
-  while (ring.last - ring.first >= MAX_LINES || ring.bytes > MAX_BYTES) {
-    ring.bytes -= ring.entries.get(ring.first)?.text.size() ?? 0;
-    ring.entries.delete(ring.first);
-    ring.first += 1;
-  }
+  append(ring, { seq: latest, context, level, text, count: 1, time });
+  foldRepeat(ring);
 }
 
 export function readLog({ after = 0, context, level, last = math.huge }: ArgsOf<"logs">): ResultOf<"logs"> {

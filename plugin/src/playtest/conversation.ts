@@ -1,3 +1,4 @@
+import { logEvent } from "../diagnostics/events";
 import { decode } from "../model/wire";
 import type { Signature } from "../protocol";
 import { Latch } from "../threads/latch";
@@ -68,6 +69,7 @@ export class Conversation<Ours extends Answers<Ours>, Theirs extends Answers<The
     if (piece.sub(1, 1) === "+") return;
     const message = decode<Message>(this.pieces.join(""));
     this.pieces = [];
+    if (!message) logEvent("a message from another copy of the plugin could not be decoded");
     if (!message || this.ended.get()) return;
     if (message.type === "reply") this.asked.get(message.id)?.set({ result: message.result });
     else if (message.type === "withdraw") this.answering.get(message.id)?.set(true);

@@ -1,21 +1,36 @@
 // How the plugin's copies in one window work together during a playtest. This is the edit copy's part.
 
+import { attempt } from "../diagnostics/events";
 import type { Executor, Verdict } from "../executor/executor";
 import type { Link } from "../link/link";
 import { markLog, recordLine } from "../model/log";
 import { optionalService } from "../model/services";
-import type { PlayState, ServerReport } from "../protocol";
+import type { OperationRequest, PlayState, ServerReport } from "../protocol";
 import { Storage } from "../settings/storage";
 import type { SettingsStore } from "../settings/store";
 import { Latch } from "../threads/latch";
 import { Conversation, type Handlers } from "./conversation";
+import { ErrorList } from "./faults/error-list";
 import { newId } from "./ids";
+import { isPlaying, takeLaunchTime } from "./launcher";
 import type { EditAnswers, ServerAnswers } from "./messages";
+import { answerWith, OpenQuestions } from "./open-questions";
 import { onConnection, sendOver } from "./pairing/connections";
 import { MAIL_SECONDS, Mailbox } from "./pairing/mailbox";
 import { listAsUnpaired } from "./pairing/unpaired-windows";
 
 const FLUSH_SECONDS = 2;
+const SLOW_MAIL_SECONDS = 2;
+/** How long a play server's copy may take to greet this one. */
+const GREETING_SECONDS = 30;
+/** A longer gap between two looks is Studio holding this copy while it loads the game, which does not count. */
+const LONGEST_LOOK_SECONDS = 5;
+/** Another window's write can put a removed entry back in the list. */
+const DELISTINGS = 3;
+export const NO_SERVER_COPY =
+  "No copy of the plugin in this playtest has greeted the window. If get_status lists a play server as a window of " +
+  "its own, pass that id as studio. Otherwise ask the user to press Stop, and to turn on Load User Plugins In Run " +
+  "Modes (File > Studio Settings > Studio).";
 const NO_AGENT =
   "The playtest agent was off when this playtest started, so only edit answers. " +
   'Turn on "Enable Playtest" in the toolbar, or call enable_playtest_agent, then restart the playtest.';
@@ -25,12 +40,18 @@ export type ToServer = Conversation<EditAnswers, ServerAnswers>;
 /** One playtest, as its window's edit copy sees it. */
 export interface Playtest {
   readonly id: string;
+  /** Unix time in seconds, no later than its first line. */
   readonly startedAt: number;
+  readonly errors: ErrorList;
   readonly log: NonNullable<PlayState["log"]>;
   readonly ended: Latch<true>;
   /** The line over which the play server's copy last greeted us. */
   server?: ToServer;
   report?: ServerReport;
+  /** How long this copy has waited for that greeting. */
+  ungreetedSeconds: number;
+  /** Whether the play server's log has arrived up to its closing. */
+  closed: boolean;
 }
 
 export interface EditCopy {
@@ -41,12 +62,6 @@ export interface EditCopy {
   settings: SettingsStore;
 }
 
-/** A playtest has DataModels of its own, so IsRunning() stays false in edit. */
-export function isPlaying(): boolean {
-  const [known, editing] = pcall(() => game.GetService("StudioTestService").EditModeActive);
-  return known && !editing;
-}
-
 /** In the edit copy: follows the window's playtests, whoever starts them, and serves their play server. */
 export class Supervisor {
   /** The running playtest, or the last one. */
@@ -54,12 +69,17 @@ export class Supervisor {
   /** The id that the next playtest will have, which a start of ours passes as the test's arguments. */
   nextId = newId();
   private readonly storage: Storage;
+  private readonly questions = new OpenQuestions();
+  /** When edit mode was last seen. Studio can hold this copy from then until long after the game has begun. */
+  private editingAt = os.time();
 
   constructor(readonly copy: EditCopy) {
     this.storage = new Storage(copy.owner);
     onConnection("Test", (connection) => this.accept(connection));
     const service = optionalService("StudioTestService");
-    pcall(() => service?.GetPropertyChangedSignal("EditModeActive").Connect(() => this.current()));
+    attempt("following edit mode", () => {
+      service?.GetPropertyChangedSignal("EditModeActive").Connect(() => this.current());
+    });
     copy.link.changed.listen(() => this.current()?.server?.tell("connect", this.wantsLink()));
     copy.owner.Unloading.Connect(() => this.latest?.ended.set(true));
   }
@@ -69,6 +89,7 @@ export class Supervisor {
     const known = this.latest?.ended.get() ? undefined : this.latest;
     if (isPlaying()) return known ?? this.begin();
     known?.ended.set(true);
+    this.editingAt = os.time();
     return undefined;
   }
 
@@ -76,6 +97,8 @@ export class Supervisor {
     const playtest = this.current();
     return {
       running: playtest !== undefined,
+      id: this.latest?.id,
+      closing: playtest?.closed,
       server: playtest?.report,
       problem: this.problem(),
       log: this.latest?.log,
@@ -84,7 +107,9 @@ export class Supervisor {
 
   /** Why the running playtest has no contexts, if waiting won't fix that. */
   problem(): string | undefined {
-    const report = this.current()?.report;
+    const playtest = this.current();
+    if (playtest && !playtest.server && playtest.ungreetedSeconds > GREETING_SECONDS) return NO_SERVER_COPY;
+    const report = playtest?.report;
     return report?.agent === false ? NO_AGENT : report?.problem;
   }
 
@@ -102,6 +127,11 @@ export class Supervisor {
     this.current()?.server?.ask("flush", true, FLUSH_SECONDS);
   }
 
+  /** A playtest hides the dock, so its copies show the edit context's questions too. They show their own already. */
+  showInPlaytest(request: OperationRequest, verdict: Latch<Verdict>): void {
+    if (request.context === "edit") this.questions.ask(request, verdict);
+  }
+
   private wantsLink(): boolean {
     return this.copy.link.state().status !== "off";
   }
@@ -109,7 +139,15 @@ export class Supervisor {
   private begin(): Playtest {
     const after = markLog();
     const log = { after, drained: after };
-    const playtest: Playtest = { id: this.nextId, startedAt: os.time(), log, ended: new Latch() };
+    const playtest: Playtest = {
+      id: this.nextId,
+      startedAt: takeLaunchTime() ?? this.editingAt,
+      errors: new ErrorList(),
+      log,
+      ended: new Latch(),
+      ungreetedSeconds: 0,
+      closed: false,
+    };
     this.latest = playtest;
     this.nextId = newId();
     const mailbox: Mailbox = new Mailbox(this.storage, playtest.id, "edit", (piece) => byMail.receive(piece));
@@ -124,10 +162,16 @@ export class Supervisor {
     });
     task.defer(() => {
       this.copy.link.announce();
+      let delistings = 0;
       while (this.current() === playtest) {
-        listAsUnpaired(this.storage, playtest.id, playtest.server === undefined);
-        mailbox.exchange();
-        task.wait(playtest.server === undefined || playtest.server === byMail ? MAIL_SECONDS : 1);
+        const { server, ungreetedSeconds } = playtest;
+        if (server) delistings += 1;
+        if (delistings <= DELISTINGS) listAsUnpaired(this.storage, playtest.id, !server);
+        // Also when greeted over a connection: a server whose welcome came late greets again by mail.
+        mailbox.poll();
+        const expectsMail = server ? server === byMail : ungreetedSeconds <= GREETING_SECONDS;
+        const seconds = task.wait(expectsMail ? MAIL_SECONDS : SLOW_MAIL_SECONDS);
+        if (!server) playtest.ungreetedSeconds += math.min(seconds, LONGEST_LOOK_SECONDS);
       }
     });
     return playtest;
@@ -147,11 +191,16 @@ export class Supervisor {
   }
 
   private converse(playtest: Playtest, transmit: (piece: string) => void): ToServer {
-    const { executor, window } = this.copy;
+    const { executor, window, link, settings } = this.copy;
     const handlers: Handlers<EditAnswers> = {
       hello: (report) => {
         playtest.report = report;
         playtest.server = server;
+        listAsUnpaired(this.storage, playtest.id, false);
+        // After the welcome, which the server's copy is waiting for.
+        task.defer(() =>
+          this.questions.join((request, verdict) => server.ask("confirm", request, verdict), server.ended),
+        );
         return { window, connect: this.wantsLink() };
       },
       report: (report) => {
@@ -159,17 +208,23 @@ export class Supervisor {
         return true;
       },
       log: ({ context, lines }) => {
-        // A play DataModel's history can hold lines from an earlier launch.
-        for (const { level, text, time } of lines)
-          if (time >= playtest.startedAt) recordLine(context, level, text, time);
+        for (const line of lines) {
+          if (line.fromHistory && line.time < playtest.startedAt) continue;
+          recordLine(context, line.level, line.text, line.time);
+          playtest.errors.add(context, line);
+        }
         return true;
       },
-      confirm: (request, withdrawn) => {
-        const verdict = new Latch<Verdict>();
-        withdrawn.listen(() => verdict.set("aborted"));
-        if (executor.prompt) task.spawn(executor.prompt, request, verdict);
-        else verdict.set("unanswered");
-        return verdict.wait();
+      closed: () => {
+        playtest.closed = true;
+        return true;
+      },
+      confirm: (request, withdrawn) => answerWith(executor.prompt, request, withdrawn),
+      steer: ({ readOnly, connect }) => {
+        if (readOnly !== undefined) settings.set({ readOnly });
+        if (connect === true) link.connect();
+        else if (connect === false) link.disconnect();
+        return true;
       },
       finished: (call) => {
         executor.finished.fire(call);

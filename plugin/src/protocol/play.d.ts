@@ -8,7 +8,7 @@ export type PlayMode = "play" | "run";
 /** What the play server's copy of the plugin says of itself. */
 export interface ServerReport {
   mode: PlayMode;
-  /** Whether it joined, which "Playtest agent" decides as the playtest starts. */
+  /** Whether it joined, which "Enable Playtest" decides as the playtest starts. */
   agent: boolean;
   connected: boolean;
   contexts: ContextName[];
@@ -19,12 +19,61 @@ export interface ServerReport {
 /** What the edit copy knows of the running playtest, or of the last one. */
 export interface PlayState {
   running: boolean;
+  /** Tells one playtest from the next. A plugin that gives none has no `playReview` or `playErrors`. */
+  id?: string;
+  /** Its server has begun to close. A large place can go on closing for minutes. */
+  closing?: boolean;
   /** Absent until the play server's copy has been paired with this window. */
   server?: ServerReport;
   /** Why it has no contexts, if waiting won't fix that. */
   problem?: string;
   /** Its log lines have a `seq` above `after` and, once it has ended, up to `through`. Absent before the first. */
   log?: { after: number; drained: number; through?: number };
+}
+
+/** One error of one context, however often it came from the same line of code. */
+export interface GameError {
+  context: ContextName;
+  text: string;
+  stack?: string[];
+  count: number;
+}
+
+/** A WaitForChild that Studio has warned of. */
+export interface LongWait {
+  text: string;
+  stack?: string[];
+  /** `unknown` if the parent that the warning names is not in the DataModel. */
+  state: "waiting" | "ended" | "unknown";
+  /** Whether its script was found to run in this context. If not, the warning may be another context's, repeated. */
+  own: boolean;
+}
+
+/** What one context of a playtest knows beside its log. All that it had logged has arrived by then. */
+export interface ContextReview {
+  context: ContextName;
+  waits: LongWait[];
+  /** How many more there were than could be followed. */
+  unfollowed: number;
+  /** Studio's log history as the plugin's copy loaded. Absent if Studio keeps none there. */
+  backlog?: { lines: number; oldest?: number };
+}
+
+export interface PlayReview {
+  /** Unix time in seconds, no later than the playtest's first line. */
+  startedAt: number;
+  /** Those that answered. */
+  contexts: ContextReview[];
+  /** The clients that have left. */
+  left: ContextName[];
+}
+
+export interface PlayErrors {
+  errors: GameError[];
+  /** How many more were logged than the list holds. */
+  unlisted: number;
+  /** Whether the play server's log arrived up to its closing. */
+  closed: boolean;
 }
 
 export type Pixel = [number, number];
@@ -81,8 +130,12 @@ export interface PlayOperations {
   playState: Signature<Record<string, never>, PlayState>;
   /** Returns once Studio has left edit mode. */
   playStart: Signature<{ mode: PlayMode; players: number }, PlayState>;
-  /** In edit it returns once edit mode is back. Returns whether there was a playtest to stop. */
-  playStop: Signature<Record<string, never>, boolean>;
+  /** In edit it returns once edit mode is back. Returns whether there was a playtest to stop, of that `id` if any. */
+  playStop: Signature<{ id?: string }, boolean>;
+  /** Asks each context of that playtest. False if it is no longer running. */
+  playReview: Signature<{ id: string }, PlayReview | false>;
+  /** False if another playtest has begun since that one. */
+  playErrors: Signature<{ id: string }, PlayErrors | false>;
   playAgent: Signature<{ enabled: boolean }, PlayState>;
   /** Marks the playtest's log as read up to a `seq`. */
   playDrain: Signature<{ through: number }, true>;

@@ -7,11 +7,13 @@ import { awaitRelay, onRemoval, Seal } from "../playtest/clients/relay";
 import { Conversation } from "../playtest/conversation";
 import { LogFeed } from "../playtest/log-feed";
 import type { BrokerAnswers, ClientAnswers } from "../playtest/messages";
+import { answerWith } from "../playtest/open-questions";
 import type { Outcome, Permissions } from "../protocol";
 import type { AbortReason } from "../protocol/link";
 import { Storage } from "../settings/storage";
 import { SettingsStore } from "../settings/store";
 import { Latch } from "../threads/latch";
+import { PlayPanel } from "../ui/play-panel";
 
 const HttpService = game.GetService("HttpService");
 const Players = game.GetService("Players");
@@ -28,10 +30,12 @@ function sendable(outcome: Outcome): Outcome {
 }
 
 export function startInClient(owner: Plugin): void {
-  if (!new SettingsStore(owner).get().playtestAgent) return;
-  const feed = new LogFeed();
+  const settings = new SettingsStore(owner);
+  const feed = settings.get().playtestAgent ? new LogFeed() : undefined;
   // A timer that starts before the first Heartbeat can stall a multiplayer launch.
   game.GetService("RunService").Heartbeat.Wait();
+  let toServer: Conversation<ClientAnswers, BrokerAnswers> | undefined;
+  const panel = new PlayPanel(owner, settings, (steering) => toServer?.tell("steer", steering));
   const { remote, key } = awaitRelay(new Storage(owner));
   while (Players.LocalPlayer === undefined || !game.IsLoaded()) task.wait();
   const [incoming, outgoing] = [new Seal(key, Players.LocalPlayer, "down"), new Seal(key, Players.LocalPlayer, "up")];
@@ -53,7 +57,13 @@ export function startInClient(owner: Plugin): void {
         return true;
       },
       flush: () => {
-        feed.flush();
+        feed?.flush();
+        return true;
+      },
+      review: () => feed?.review() ?? false,
+      confirm: (request, withdrawn) => answerWith(panel.prompt, request, withdrawn),
+      connected: (connected) => {
+        panel.connected = connected;
         return true;
       },
       releaseInput: () => {
@@ -62,10 +72,11 @@ export function startInClient(owner: Plugin): void {
       },
     },
   );
+  toServer = server;
   remote.OnClientEvent.Connect((piece: unknown, signature: unknown) => {
     if (incoming.accepts(piece, signature)) server.receive(piece);
   });
   onRemoval(remote, releaseInput);
   server.tell("hello", true);
-  feed.pipeTo((lines) => server.tell("log", lines));
+  feed?.pipeTo((lines) => server.tell("log", lines));
 }

@@ -1,27 +1,31 @@
+import { logError } from "../diagnostics/events";
 import { Executor, type Prompt } from "../executor/executor";
 import type { Handler } from "../executor/ledger";
 import type { OperationTable } from "../executor/operation";
 import { Link } from "../link/link";
+import { toFailure } from "../model/failure";
 import { recordLine } from "../model/log";
 import { encodable } from "../model/wire";
 import { operations } from "../ops";
 import { onStopRequest } from "../ops/play/control";
 import { Broker } from "../playtest/clients/broker";
-import { createRelay } from "../playtest/clients/relay";
+import { createRelay, type ServedRelay } from "../playtest/clients/relay";
 import { newId } from "../playtest/ids";
 import { LogFeed } from "../playtest/log-feed";
-import type { LogLine } from "../playtest/messages";
+import type { LogLine, ServerAnswers, Steering } from "../playtest/messages";
+import { answerWith } from "../playtest/open-questions";
 import { findWindow, type Pairing } from "../playtest/pairing/find-window";
 import type { ContextName, Outcome, ServerReport } from "../protocol";
 import { Ports } from "../settings/ports";
 import { Storage } from "../settings/storage";
 import { SettingsStore } from "../settings/store";
-import { Latch } from "../threads/latch";
+import { PlayPanel } from "../ui/play-panel";
 
 const RunService = game.GetService("RunService");
 
-const REFRESH_SECONDS = 0.5;
-const LAST_WORDS_SECONDS = 1;
+/** Each request reads the settings afresh, so this only keeps the link up to date. */
+const REFRESH_SECONDS = 2;
+const LAST_WORDS_SECONDS = 5;
 const NO_HTTP =
   "The playtest's server can't reach nikmcp, because Studio refuses its HTTP requests. Stop the playtest, " +
   "turn on Allow HTTP Requests (File > Experience Settings > Security), and start it again.";
@@ -32,9 +36,16 @@ class PlayServer {
   private readonly settings: SettingsStore;
   private readonly agent: boolean;
   private readonly feed?: LogFeed;
-  private readonly broker = new Broker((context, lines) => this.passOn(context, lines));
-  private readonly closing = new Latch<true>();
-  private readonly closed = new Latch<true>();
+  private readonly broker = new Broker(
+    (context, lines) => this.passOn(context, lines),
+    (steering) => this.steer(steering),
+  );
+  /** `stopping` is from our own EndTest on, which Studio may refuse. */
+  private phase: "running" | "stopping" | "closing" = "running";
+  /** Whether the user wants the window connected. */
+  private wanted = false;
+  private panel?: PlayPanel;
+  private relay?: ServedRelay;
   private pairing?: Pairing;
   private link?: Link;
 
@@ -52,23 +63,34 @@ class PlayServer {
     onStopRequest(() => this.stop());
     // A timer that starts before the first Heartbeat can stall a multiplayer launch.
     RunService.Heartbeat.Wait();
+    this.panel = new PlayPanel(this.owner, this.settings, (steering) => this.steer(steering));
     this.pairing = findWindow(
       this.storage,
       {
         connect: (wanted) => this.setConnected(wanted),
         flush: () => this.flush(),
+        review: () => this.review(),
         stop: () => this.stop(),
+        confirm: (request, withdrawn) => answerWith(this.showQuestion, request, withdrawn),
       },
       this.report(),
     );
-    if (!this.agent || this.closing.get()) return;
+    this.setConnected(this.pairing?.connect ?? this.settings.get().autoConnect);
     this.feed?.pipeTo((lines) => this.passOn("server", lines));
-    this.join();
-    while (!this.closing.get()) {
+    if (this.isClosing()) return;
+    if (this.agent) this.join();
+    // Without the agent nothing reaches a client but the user's own questions and switches.
+    if (this.agent || !RunService.IsRunMode()) this.openRelay();
+    while (!this.isClosing()) {
       this.settings.refresh();
       this.link?.announce();
+      if (this.broker.awaitsClient()) this.relay?.renew();
       task.wait(REFRESH_SECONDS);
     }
+  }
+
+  private isClosing(): boolean {
+    return this.phase === "closing";
   }
 
   private join(): void {
@@ -98,15 +120,33 @@ class PlayServer {
       if (status !== "connected") this.broker.releaseInput();
       announce();
     });
-    this.setConnected(this.pairing?.connect ?? this.settings.get().autoConnect);
-    const relay = createRelay(this.storage);
-    this.closed.listen(relay.retire);
-    this.broker.open(relay);
+    this.setConnected(this.wanted);
   }
 
-  private readonly prompt: Prompt = (request, verdict) => {
-    verdict.set(this.pairing?.edit.ask("confirm", { ...request, args: {} }, verdict) ?? "unanswered");
+  /** Yields. */
+  private openRelay(): void {
+    this.relay = createRelay(this.storage);
+    if (this.isClosing()) this.relay.retire();
+    else this.broker.open(this.relay);
+  }
+
+  /** Which DataModel the user is looking at can't be told, so each shows it. */
+  private readonly showQuestion: Prompt = (request, verdict) => {
+    this.broker.questions.ask(request, verdict);
+    this.panel?.prompt(request, verdict);
   };
+
+  private readonly prompt: Prompt = (request, verdict) => {
+    this.showQuestion(request, verdict);
+    const answer = this.pairing?.edit.ask("confirm", { ...request, args: {} }, verdict);
+    if (answer === "allowed" || answer === "denied") verdict.set(answer);
+  };
+
+  private steer(steering: Steering): void {
+    if (steering.readOnly !== undefined) this.settings.set({ readOnly: steering.readOnly });
+    if (steering.connect !== undefined) this.setConnected(steering.connect);
+    this.pairing?.edit.tell("steer", steering);
+  }
 
   private readonly handle: Handler = (request, abort, amend) => {
     // A switch that the user has just flipped in the dock counts at once.
@@ -117,7 +157,7 @@ class PlayServer {
     const brokered = own && { [request.op]: { access: own.access, run: () => this.broker.forward(request, abort) } };
     const offered = request.context === "server" ? operations : ({ ...operations, ...brokered } as OperationTable);
     const executor = new Executor(offered, () => this.settings.permissions());
-    if (this.pairing) executor.prompt = this.prompt;
+    executor.prompt = this.prompt;
     executor.finished.listen(({ outcome, seconds }) => {
       this.pairing?.edit.tell("finished", { request: { ...request, args: {} }, outcome: inBrief(outcome), seconds });
     });
@@ -140,10 +180,14 @@ class PlayServer {
   private passOn(context: ContextName, lines: LogLine[]): void {
     if (this.pairing) this.pairing.edit.tell("log", { context, lines });
     else for (const { level, text, time } of lines) recordLine(context, level, text, time);
+    if (this.isClosing()) this.pairing?.push?.();
   }
 
   private setConnected(wanted: boolean): true {
-    if (wanted && !this.closing.get()) this.link?.connect();
+    this.wanted = wanted;
+    if (this.panel) this.panel.connected = wanted;
+    this.broker.showConnected(wanted);
+    if (wanted && this.phase === "running") this.link?.connect();
     else this.link?.disconnect();
     return true;
   }
@@ -154,24 +198,38 @@ class PlayServer {
     return true;
   }
 
-  private stop(): true {
-    this.broker.releaseInput();
-    this.flush();
-    this.closing.set(true);
-    this.link?.disconnect();
-    game.GetService("StudioTestService").EndTest("stopped by nikmcp");
-    return true;
+  private review(): ServerAnswers["review"]["result"] {
+    const clients = this.broker.review();
+    const own = this.feed?.review();
+    if (!own || this.phase !== "running") return false;
+    return { contexts: [{ ...own, context: "server" }, ...clients], left: this.broker.left };
   }
 
+  private stop(): true | string {
+    if (this.phase !== "running") return true;
+    this.phase = "stopping";
+    this.broker.releaseInput();
+    this.flush();
+    this.link?.disconnect();
+    const [ok, thrown] = pcall(() => game.GetService("StudioTestService").EndTest("stopped by nikmcp"));
+    if (ok || this.isClosing()) return true;
+    logError("ending the playtest", thrown);
+    this.phase = "running";
+    this.setConnected(this.wanted);
+    return encodable(toFailure(thrown).message);
+  }
+
+  /** The game's own BindToClose handlers can outlast this one, so the line to the edit copy stays open. */
   private close(): void {
-    this.closing.set(true);
+    this.phase = "closing";
+    this.feed?.hurry();
     this.broker.releaseInput();
     this.link?.disconnect();
-    this.closed.set(true);
+    this.relay?.retire();
     this.flush();
+    this.pairing?.edit.tell("closed", true);
     // The answer proves that the last lines have left, which by mail takes a moment.
     this.pairing?.edit.ask("report", this.report(), LAST_WORDS_SECONDS);
-    this.pairing?.edit.ended.set(true);
   }
 }
 

@@ -1,6 +1,7 @@
 // The dock and the toolbar: all of the plugin that the user sees.
 
 import type { Executor } from "../executor/executor";
+import { supervisor } from "../playtest/supervisor";
 import type { SettingsStore } from "../settings/store";
 import { beep } from "./beep";
 import { fill } from "./components/layout";
@@ -64,6 +65,7 @@ export function startDock(owner: Plugin, executor: Executor, sources: StatusSour
   const questions = new Questions();
   executor.prompt = (request, verdict) => {
     questions.ask(request, verdict);
+    supervisor()?.showInPlaytest(request, verdict);
     if (store.get().sound) beep("question");
   };
 

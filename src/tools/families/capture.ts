@@ -1,12 +1,10 @@
 import * as z from "zod";
+import { measurePerformance } from "../../playtest/performance.ts";
 import { DEFAULT_WIDTH, takeScreenshot } from "../../playtest/screenshot.ts";
 import { chooseContext, hasClient, naming } from "../context.ts";
 import { durationSeconds, instancePath, positive, triple, word } from "../input/fields.ts";
 import { Detailed } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
-
-const TOP_ENTRIES = 15;
-const SAMPLE_SECONDS = { stats: 1, scripts: 2, memory: 0, scene: 0 };
 
 export const captureViewport = defineTool({
   name: "capture_viewport",
@@ -18,7 +16,7 @@ export const captureViewport = defineTool({
   experimental: true,
   scope: "window",
   input: {
-    focusPath: instancePath.optional(),
+    focusPath: instancePath.optional().describe("Instance to frame"),
     position: triple.optional(),
     lookAt: triple.optional(),
     maxWidth: positive.default(DEFAULT_WIDTH),
@@ -26,11 +24,6 @@ export const captureViewport = defineTool({
   async run({ focusPath: focus, position, lookAt, maxWidth }, call) {
     const context = await chooseContext(call, hasClient(call) ? "client" : "edit");
     const { picture, size, viewport } = await takeScreenshot(call, context, { focus, position, lookAt }, maxWidth);
-    if (size[0] !== viewport[0]) {
-      call.notes.add(
-        `Multiply its pixels by ${Number((viewport[0] / size[0]).toFixed(3))} for get_ui's and the mouse's.`,
-      );
-    }
     return new Detailed({ ...naming(call, context), size, viewport }, { pictures: [picture] });
   },
 });
@@ -44,7 +37,7 @@ export const setDevice = defineTool({
   input: {
     device: word.optional(),
     orientation: z.enum(["Portrait", "LandscapeLeft", "LandscapeRight"]).optional(),
-    list: z.boolean().default(false),
+    list: z.boolean().default(false).describe("List the devices"),
   },
   async run(args, call) {
     const context = await chooseContext(call, hasClient(call) ? "client" : "edit");
@@ -64,18 +57,5 @@ export const getPerformance = defineTool({
   description: "Frame rate and counts, or the top entries of memory, the scene, or (in a playtest) script time.",
   kind: "read",
   input: { kind: z.enum(["stats", "memory", "scene", "scripts"]).default("stats"), durationSeconds },
-  async run({ kind, durationSeconds }, call) {
-    call.activity = "Measuring";
-    const seconds = durationSeconds ?? SAMPLE_SECONDS[kind];
-    const groups = await call.ask("measure", { kind, seconds }, { timeoutSeconds: seconds + 30 });
-    const report = groups.map(([group, figures]): [string, unknown] => {
-      const totals = new Map<string, number>();
-      for (const [name, value] of figures) totals.set(name, (totals.get(name) ?? 0) + value);
-      const ranked = kind === "stats" ? [...totals] : [...totals].filter(([, n]) => n > 0).sort((a, b) => b[1] - a[1]);
-      const rest = ranked.splice(TOP_ENTRIES);
-      if (rest.length > 0) ranked.push([`${rest.length} others`, rest.reduce((sum, [, value]) => sum + value, 0)]);
-      return [group, Object.fromEntries(ranked.map(([name, value]) => [name, Math.round(value * 100) / 100]))];
-    });
-    return Object.fromEntries(report);
-  },
+  run: ({ kind, durationSeconds }, call) => measurePerformance(call, kind, durationSeconds),
 });

@@ -43,6 +43,8 @@ export const test = base.extend<{ shared: Session; studio: SimulatedStudio; clie
   studio: async ({ shared: { studio } }, use) => {
     await use(studio);
     await studio.stop();
+    // The plugin starts no playtest within a second of the last.
+    studio.advance(1);
     studio.restore();
     studio.setQuirks(DEFAULT_QUIRKS);
     await studio.edit("Clear the place", CLEAR_PLACE);

@@ -118,10 +118,10 @@ test("another program on the port is named", async () => {
   expect(cutOff(studio)).toEqual([]);
 });
 
-test("a playtest's contexts are listed, and the dock's switches and questions reach them", async () => {
+test("a multiplayer test's contexts are listed, and the dock's switches and questions reach them", async () => {
   const { client, studio } = await session();
   await openTab(studio, "Status");
-  await studio.play();
+  await studio.play("multiplayer");
   await sees(studio, "Contexts\nedit, server, client-1\n");
 
   studio.click("Settings");
@@ -155,7 +155,7 @@ test("a playtest's contexts are listed, and the dock's switches and questions re
   await studio.stop();
   await sees(studio, "Contexts\nedit\n");
   studio.click("Enable Playtest");
-  await studio.play("run");
+  await studio.play("multiplayer");
   await sees(studio, /Contexts\nedit\n.*Enable Playtest/s);
   expect(toolbarButtons(studio)[1]?.active).toBe(false);
   expect(cutOff(studio)).toEqual([]);

@@ -1,3 +1,4 @@
+import { attempt } from "../../diagnostics/events";
 import type { Call, Operation } from "../../executor/operation";
 import { toBase64 } from "../../model/base64";
 import { fail, toFailure } from "../../model/failure";
@@ -17,10 +18,11 @@ let askedPermission = false;
 
 function byStudioService(maxWidth: number, call: Call): Frame {
   const service = game.GetService("StudioCaptureService");
-  if (!service.CanCaptureScreenshot() && !askedPermission) {
+  // A play client is refused whatever the user has allowed.
+  if (!service.CanCaptureScreenshot() && !askedPermission && call.context === "edit") {
     // The user may not be there to answer, so this capture does not wait for it.
     askedPermission = true;
-    task.spawn(() => pcall(() => service.RequestScreenshotPermissionAsync()));
+    task.spawn(attempt, "asking to take screenshots", () => service.RequestScreenshotPermissionAsync());
   }
   if (!service.CanCaptureScreenshot()) {
     fail("unavailable", "the user has not allowed this plugin to take screenshots, or another context is on screen");

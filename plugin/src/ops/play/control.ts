@@ -1,12 +1,16 @@
-import type { Operation } from "../../executor/operation";
-import { fail, toFailure } from "../../model/failure";
+import type { Call, Operation } from "../../executor/operation";
+import { fail } from "../../model/failure";
 import { optionalService } from "../../model/services";
-import { isPlaying, type Supervisor, supervisor } from "../../playtest/supervisor";
+import { hasSettled, launch } from "../../playtest/launcher";
+import { NO_SERVER_COPY, type Supervisor, supervisor } from "../../playtest/supervisor";
+import type { ArgsOf } from "../../protocol";
 import { waitUntil } from "./wait";
 
 /** Time for the reply to leave before EndTest destroys its sender. */
 const REPLY_SECONDS = 0.2;
-const PAIRING_SECONDS = 20;
+const REVIEW_SECONDS = 20;
+const START_ATTEMPTS = 5;
+const ALREADY_RUNNING = 'A playtest is already running. Use playtest_control with action "stop" or "restart".';
 
 let stopHere: (() => void) | undefined;
 /** Whether a start of ours has been asked for, and Studio has not yet left edit mode. */
@@ -26,43 +30,44 @@ export const playState: Operation<"playState"> = {
   run: () => supervisor()?.state() ?? { running: true, log: { after: 0, drained: 0 } },
 };
 
+/** Yields until Studio has left edit mode. */
+function start(window: Supervisor, service: StudioTestService, options: ArgsOf<"playStart">, call: Call): void {
+  for (const attempt of $range(1, START_ATTEMPTS)) {
+    waitUntil(call, () => window.current() !== undefined || hasSettled());
+    if (window.current()) fail("invalid", ALREADY_RUNNING);
+    const before = window.latest;
+    // Studio refuses nil as the arguments. These tell the play server's copy which window it belongs to.
+    const execution = launch(service, options, { nikmcp: window.nextId });
+    waitUntil(call, () => window.current() !== undefined || execution.get() !== undefined);
+    const refusal = execution.get()?.refusal;
+    if (window.latest !== before && refusal === undefined) return;
+    // Studio may still be taking the last playtest down.
+    if (attempt < START_ATTEMPTS && refusal?.find("in progress", 1, true)[0] !== undefined) continue;
+    fail("engine", `Studio did not start the playtest: ${refusal ?? "it ended at once"}`);
+  }
+}
+
 export const playStart: Operation<"playStart"> = {
   access: "write",
-  run: ({ mode, players }, call) => {
+  run: (options, call) => {
     const window = inEdit();
     const service = optionalService("StudioTestService");
     if (!service)
       fail("unavailable", "This Studio has no StudioTestService, so it can't start a playtest. Update Studio.");
-    if (starting || window.current()) {
-      fail("invalid", 'A playtest is already running. Use playtest_control with action "stop" or "restart".');
-    }
-    // Studio refuses nil as the arguments. These tell the play server's copy which window it belongs to.
-    const args = { nikmcp: window.nextId };
-    const before = window.latest;
-    let ending: string | undefined;
+    if (starting) fail("invalid", ALREADY_RUNNING);
     starting = true;
-    // Each of these yields until the playtest is over.
-    task.spawn(() => {
-      const [ok, thrown] = pcall(() => {
-        if (mode === "run") service.ExecuteRunModeAsync(args);
-        else if (players > 1) service.ExecuteMultiplayerTestAsync(players, args);
-        else service.ExecutePlayModeAsync(args);
-      });
-      ending = ok ? "it ended at once" : toFailure(thrown).message;
-    });
     try {
-      waitUntil(call, () => window.current() !== undefined || ending !== undefined);
+      start(window, service, options, call);
     } finally {
       starting = false;
     }
-    if (window.latest === before) fail("engine", `Studio did not start the playtest: ${ending}`);
     return window.state();
   },
 };
 
 export const playStop: Operation<"playStop"> = {
   access: "write",
-  run: (_, call) => {
+  run: ({ id }, call) => {
     if (stopHere) {
       task.delay(REPLY_SECONDS, stopHere);
       return true;
@@ -70,20 +75,37 @@ export const playStop: Operation<"playStop"> = {
     const window = inEdit();
     waitUntil(call, () => !starting);
     const playtest = window.current();
-    if (!playtest) return false;
+    if (!playtest || (id !== undefined && id !== playtest.id)) return false;
     const over = (): boolean => window.current() !== playtest;
-    waitUntil(call, () => over() || playtest.server !== undefined || os.time() > playtest.startedAt + PAIRING_SECONDS);
-    if (!over() && !playtest.server) {
-      fail(
-        "unavailable",
-        "The playtest's server has not been paired with this window, so it was not stopped. If get_status lists it " +
-          "as a window of its own, pass that id as studio. Otherwise ask the user to press Stop.",
-      );
-    }
-    playtest.server?.tell("stop", true);
-    // Execute…Async can return before Studio accepts another start. EditModeActive can't.
-    waitUntil(call, () => over() && !isPlaying());
+    waitUntil(call, () => over() || playtest.server !== undefined || window.problem() !== undefined);
+    if (!over() && !playtest.server) fail("unavailable", `The playtest was not stopped. ${NO_SERVER_COPY}`);
+    let answer: true | string | undefined;
+    task.spawn(() => {
+      answer = playtest.server?.ask("stop", true);
+    });
+    waitUntil(call, () => over() || typeIs(answer, "string"));
+    if (!over()) fail("engine", `Studio refused to end the playtest (${answer}). Ask the user to press Stop.`);
     return true;
+  },
+};
+
+export const playReview: Operation<"playReview"> = {
+  access: "read",
+  run: ({ id }) => {
+    const window = inEdit();
+    const playtest = window.current();
+    if (playtest?.id !== id || playtest.closed) return false;
+    const review = playtest.server?.ask("review", true, REVIEW_SECONDS);
+    if (review === false || window.current() !== playtest) return false;
+    return { contexts: [], left: [], ...review, startedAt: playtest.startedAt };
+  },
+};
+
+export const playErrors: Operation<"playErrors"> = {
+  access: "read",
+  run: ({ id }) => {
+    const playtest = inEdit().latest;
+    return playtest?.id === id && { ...playtest.errors.read(), closed: playtest.closed };
   },
 };
 

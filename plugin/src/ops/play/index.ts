@@ -3,7 +3,7 @@
 import type { OperationTable } from "../../executor/operation";
 import type { PlayOperations } from "../../protocol";
 import { capture, pixels } from "./capture";
-import { playAgent, playDrain, playStart, playState, playStop } from "./control";
+import { playAgent, playDrain, playErrors, playReview, playStart, playState, playStop } from "./control";
 import { device } from "./device";
 import { gui } from "./gui";
 import { keyboard, mouse } from "./input";
@@ -15,6 +15,8 @@ export const playOperations: Pick<OperationTable, keyof PlayOperations> = {
   playState,
   playStart,
   playStop,
+  playReview,
+  playErrors,
   playAgent,
   playDrain,
   watch,

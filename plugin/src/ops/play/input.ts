@@ -1,3 +1,4 @@
+import { attempt, logError } from "../../diagnostics/events";
 import type { Call, Operation } from "../../executor/operation";
 import { fail, toFailure } from "../../model/failure";
 import { Paths } from "../../model/paths";
@@ -19,6 +20,7 @@ function openDevice(call: Call): VirtualInput {
   awaitFrame();
   if (device) return device;
   const [ok, made] = pcall(() => game.GetService("UserInputService").CreateVirtualInput() as VirtualInput | undefined);
+  if (!ok) logError("creating virtual input", made);
   device = ok ? made : undefined;
   return (
     device ?? fail("unavailable", "This Studio offers plugins no virtual input (CreateVirtualInput). Update Studio.")
@@ -35,9 +37,10 @@ function send(action: () => void): void {
 
 /** A release that Studio refuses, as it does while its menu is open, stays on the list for the next try. */
 export function releaseInput(): void {
-  for (const key of heldKeys) if (pcall(() => device?.SendKey(false, key))[0]) heldKeys.delete(key);
+  for (const key of heldKeys) if (attempt("releasing a key", () => device?.SendKey(false, key))) heldKeys.delete(key);
   for (const button of heldButtons) {
-    if (pcall(() => device?.SendMouseButton(pointer ?? Vector2.zero, button, false))[0]) heldButtons.delete(button);
+    const release = (): void => device?.SendMouseButton(pointer ?? Vector2.zero, button, false);
+    if (attempt("releasing a mouse button", release)) heldButtons.delete(button);
   }
 }
 
@@ -69,7 +72,7 @@ export const mouse: Operation<"mouse"> = {
     };
     if (action === "move") send(() => input.SendMousePosition(pixel));
     // Some builds can't move the pointer, and a button event carries its own position.
-    else pcall(() => input.SendMousePosition(pixel));
+    else attempt("moving the pointer", () => input.SendMousePosition(pixel));
     pointer = pixel;
     task.wait();
     if (action === "scroll") send(() => input.SendPointerAction(pixel, { Wheel: delta }));

@@ -1,12 +1,15 @@
+import { logError } from "../../diagnostics/events";
 import type { Call, Operation } from "../../executor/operation";
 import { fail } from "../../model/failure";
 import { optionalService } from "../../model/services";
 import { readable } from "../../model/text";
+import { decode } from "../../model/wire";
 import type { Pairs } from "../../protocol";
 import { Latch } from "../../threads/latch";
 
 const PROFILE_SECONDS = 5;
-const IS_PLUGIN = 2;
+/** The profiler marks only a plugin's root frame, which has no source. The others are told by their names. */
+const PLUGIN_SOURCES = ["^builtin_", "^cloud_", "^user_"];
 
 type Groups = Pairs<Pairs<number>>;
 
@@ -24,6 +27,7 @@ function eachFrame(seconds: number, call: Call, onFrame?: (length: number) => vo
 function readEach(readers: Pairs<() => number>): Pairs<number> {
   return readers.mapFiltered(([name, read]): [string, number] | undefined => {
     const [ok, value] = pcall(read);
+    if (!ok) logError(`reading ${name}`, value);
     return ok ? [name, value] : undefined;
   });
 }
@@ -87,7 +91,7 @@ function scene(call: Call): Groups {
 }
 
 interface Profile {
-  Functions?: { Name?: string; Source?: string; Line?: number; TotalDuration: number; Flags?: number }[];
+  Functions?: { Name?: string; Source?: string; Line?: number; TotalDuration: number }[];
 }
 
 function scripts(seconds: number, call: Call): Groups {
@@ -113,8 +117,11 @@ function scripts(seconds: number, call: Call): Groups {
   else service.ServerRequestData();
   const json = data.wait();
   if (json === false) fail("engine", `Studio's script profiler sent nothing in ${PROFILE_SECONDS} s.`);
-  const functions = (service.DeserializeJSON(json) as Profile | undefined)?.Functions ?? [];
-  const own = functions.filter(({ Source, Flags = 0 }) => Source !== undefined && (Flags & IS_PLUGIN) === 0);
+  // The raw JSON is what Roblox documents, in microseconds. DeserializeJSON changes the units.
+  const profile = decode<Profile>(json) ?? fail("engine", "Studio's script profiler sent something that is not JSON.");
+  const own = (profile.Functions ?? []).filter(
+    ({ Source }) => Source !== undefined && PLUGIN_SOURCES.every((prefix) => Source.find(prefix)[0] === undefined),
+  );
   const figures = own.map(({ Name, Source, Line, TotalDuration }): [string, number] => {
     const name = `${Source}${Line === undefined ? "" : `:${Line}`}${Name === undefined ? "" : ` ${Name}`}`;
     return [readable(name), TotalDuration / 1000];

@@ -1,3 +1,4 @@
+import { attempt, logError } from "../../diagnostics/events";
 import type { Call, Operation } from "../../executor/operation";
 import { boundsOf, partsOf } from "../../model/bounds";
 import { fail } from "../../model/failure";
@@ -36,7 +37,7 @@ function route(from: Vector3, { min, max }: Region): PathWaypoint[] | undefined 
   const margin = new Vector3(ARRIVED_STUDS, 0, ARRIVED_STUDS).mul(0.75);
   const path = game.GetService("PathfindingService").CreatePath();
   for (const goal of [min.add(max).div(2), from.Max(min.sub(margin)).Min(max.add(margin))]) {
-    const [ok] = pcall(() => path.ComputeAsync(from, goal));
+    const ok = attempt("finding a path", () => path.ComputeAsync(from, goal));
     if (ok && path.Status === Enum.PathStatus.Success) return path.GetWaypoints();
   }
   return undefined;
@@ -45,9 +46,13 @@ function route(from: Vector3, { min, max }: Region): PathWaypoint[] | undefined 
 /** While its client owns a character, the server's MoveTo reports success and moves nothing. Anchored parts have no owner. */
 function takeOwnership(root: BasePart): () => void {
   const [ok, before] = pcall(() => ({ automatic: root.GetNetworkOwnershipAuto(), owner: root.GetNetworkOwner() }));
-  pcall(() => root.SetNetworkOwner(undefined));
+  if (!ok) logError("asking who owns the character", before);
+  attempt("taking over the character", () => root.SetNetworkOwner(undefined));
   return () => {
-    if (ok) pcall(() => (before.automatic ? root.SetNetworkOwnershipAuto() : root.SetNetworkOwner(before.owner)));
+    if (!ok) return;
+    attempt("giving the character back", () =>
+      before.automatic ? root.SetNetworkOwnershipAuto() : root.SetNetworkOwner(before.owner),
+    );
   };
 }
 

@@ -50,6 +50,7 @@ script:WaitForChild("Run").OnInvoke = function(module, stopReason)
 		end))
 	end)
 	stoppers[module] = function(reason)
+		-- Expected to throw if the thread has just ended.
 		pcall(task.cancel, thread)
 		finish(false, reason)
 	end

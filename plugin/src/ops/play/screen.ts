@@ -1,6 +1,6 @@
 import type { Call } from "../../executor/operation";
 import { fail } from "../../model/failure";
-import { isPlaying } from "../../playtest/supervisor";
+import { isPlaying } from "../../playtest/launcher";
 import type { Pixel } from "../../protocol";
 import { Latch } from "../../threads/latch";
 

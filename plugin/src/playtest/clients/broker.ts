@@ -1,16 +1,18 @@
 // The relay from a play server to its clients.
 
 import { fail } from "../../model/failure";
-import type { ContextName, OperationRequest } from "../../protocol";
+import type { ContextName, ContextReview, OperationRequest } from "../../protocol";
 import type { AbortReason } from "../../protocol/link";
 import { Latch } from "../../threads/latch";
 import { Signal } from "../../threads/signal";
 import { Conversation } from "../conversation";
-import type { BrokerAnswers, ClientAnswers, LogLine } from "../messages";
+import type { BrokerAnswers, ClientAnswers, LogLine, Steering } from "../messages";
+import { OpenQuestions } from "../open-questions";
 import { onRemoval, type Relay, Seal } from "./relay";
 
 const MAX_CLIENTS = 8;
 const FLUSH_SECONDS = 1;
+const REVIEW_SECONDS = 15;
 
 interface Client {
   player: Player;
@@ -33,7 +35,15 @@ export const playerOf = (context: ContextName): Player => clientNamed(context).p
 export class Broker {
   readonly changed = new Signal<true>();
 
-  constructor(private readonly onLog: (context: ContextName, lines: LogLine[]) => void) {}
+  readonly questions = new OpenQuestions();
+  /** The clients that had joined and are gone. */
+  readonly left: ContextName[] = [];
+  private connected = true;
+
+  constructor(
+    private readonly onLog: (context: ContextName, lines: LogLine[]) => void,
+    private readonly onSteer: (steering: Steering) => void,
+  ) {}
 
   open(relay: Relay): void {
     relay.remote.OnServerEvent.Connect((player, piece, signature) => {
@@ -66,17 +76,41 @@ export class Broker {
     for (const [, { talk, context }] of clients) if (context !== undefined) talk.tell("releaseInput", true);
   }
 
+  showConnected(connected: boolean): void {
+    this.connected = connected;
+    for (const [, { talk, context }] of clients) if (context !== undefined) talk.tell("connected", connected);
+  }
+
+  /** Whether a player's copy of the plugin has yet to greet us. */
+  awaitsClient(): boolean {
+    return game
+      .GetService("Players")
+      .GetPlayers()
+      .some((player) => clients.get(player)?.context === undefined);
+  }
+
   /** Yields until the clients' log lines so far have arrived. */
   flush(): void {
-    const answers = [...clients].map(([, { talk, context }]) => {
-      const answered = new Latch<true>();
-      task.spawn(() => {
-        if (context !== undefined) talk.ask("flush", true, FLUSH_SECONDS);
-        answered.set(true);
-      });
+    this.askAll(({ talk }) => talk.ask("flush", true, FLUSH_SECONDS));
+  }
+
+  /** Yields. A client that does not answer is left out. */
+  review(): ContextReview[] {
+    return this.askAll(({ talk }, context) => {
+      const review = talk.ask("review", true, REVIEW_SECONDS);
+      return review ? { ...review, context } : undefined;
+    });
+  }
+
+  private askAll<Answer extends defined>(ask: (client: Client, context: ContextName) => Answer | undefined): Answer[] {
+    const answers = [...clients].map(([, client]) => {
+      const answered = new Latch<{ answer?: Answer }>();
+      task.spawn(() =>
+        answered.set({ answer: client.context === undefined ? undefined : ask(client, client.context) }),
+      );
       return answered;
     });
-    for (const answered of answers) answered.wait();
+    return answers.mapFiltered((answered) => answered.wait().answer);
   }
 
   private admit({ remote, key }: Relay, player: Player): Client {
@@ -89,11 +123,17 @@ export class Broker {
         {
           hello: () => {
             client.context ??= this.freeName();
+            client.talk.tell("connected", this.connected);
+            this.questions.join((request, verdict) => client.talk.ask("confirm", request, verdict), client.talk.ended);
             this.changed.fire(true);
             return true;
           },
           log: (lines) => {
             if (client.context !== undefined) this.onLog(client.context, lines);
+            return true;
+          },
+          steer: (steering) => {
+            this.onSteer(steering);
             return true;
           },
         },
@@ -110,7 +150,9 @@ export class Broker {
   }
 
   private drop(player: Player): void {
-    clients.get(player)?.talk.ended.set(true);
+    const client = clients.get(player);
+    if (client?.context !== undefined) this.left.push(client.context);
+    client?.talk.ended.set(true);
     clients.delete(player);
     this.changed.fire(true);
   }

@@ -9,6 +9,7 @@ const ReplicatedStorage = game.GetService("ReplicatedStorage");
 
 const REMOTE_NAME = "MCP_Relay";
 const RETRY_SECONDS = 0.1;
+const MISSING_KEY_SECONDS = 0.5;
 
 export interface Relay {
   remote: RemoteEvent;
@@ -17,30 +18,39 @@ export interface Relay {
 
 const settingFor = (id: string): string => `NikMCP_Relay_${id}`;
 
+export interface ServedRelay extends Relay {
+  /** Stores the key again if it has gone: the processes of a multiplayer test each rewrite the settings file. */
+  renew: () => boolean;
+  retire: () => void;
+}
+
 /** Yields. The caller parents the remote once it listens, and calls `retire` as the playtest ends. */
-export function createRelay(storage: Storage): Relay & { retire: () => void } {
+export function createRelay(storage: Storage): ServedRelay {
   const [id, key] = [newId(), newId() + newId()];
-  storage.write(settingFor(id), key);
-  while (storage.read(settingFor(id)) !== key) {
-    task.wait(RETRY_SECONDS);
+  const renew = (): boolean => {
+    if (storage.read(settingFor(id)) === key) return true;
     storage.write(settingFor(id), key);
-  }
+    return storage.read(settingFor(id)) === key;
+  };
+  while (!renew()) task.wait(RETRY_SECONDS);
   const remote = new Instance("RemoteEvent");
   remote.Name = REMOTE_NAME;
   remote.Archivable = false;
   remote.SetAttribute("Id", id);
-  return { remote, key, retire: () => storage.remove(settingFor(id)) };
+  return { remote, key, renew, retire: () => storage.remove(settingFor(id)) };
 }
 
 /** In a client: yields until the server's remote has arrived. A game's own remote of that name has no key. */
 export function awaitRelay(storage: Storage): Relay {
   while (true) {
+    let keyless = false;
     for (const remote of ReplicatedStorage.GetChildren()) {
       const id = remote.Name === REMOTE_NAME ? remote.GetAttribute("Id") : undefined;
       const key = isId(id) ? storage.read(settingFor(id)) : undefined;
       if (typeIs(key, "string") && remote.IsA("RemoteEvent")) return { remote, key };
+      keyless ||= isId(id);
     }
-    task.wait(RETRY_SECONDS);
+    task.wait(keyless ? MISSING_KEY_SECONDS : RETRY_SECONDS);
   }
 }
 

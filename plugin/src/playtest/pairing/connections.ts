@@ -1,3 +1,4 @@
+import { attempt, logError } from "../../diagnostics/events";
 import { optionalService } from "../../model/services";
 
 /**
@@ -20,10 +21,11 @@ export function onConnection(target: "Edit" | "Test", listener: (connection: Plu
     }
     return true;
   });
+  if (!ok) logError("looking for plugin connections", offered);
   return ok && offered;
 }
 
 /** A connection drops without notice when the other copy's DataModel closes. */
 export function sendOver(connection: PluginConnection, piece: string): void {
-  pcall(() => connection.SendMessage(piece));
+  attempt("sending to another copy of the plugin", () => connection.SendMessage(piece));
 }

@@ -1,5 +1,6 @@
 // How a play server finds the window that started it.
 
+import { attempt, logError } from "../../diagnostics/events";
 import type { ServerReport } from "../../protocol";
 import type { Storage } from "../../settings/storage";
 import { Latch } from "../../threads/latch";
@@ -21,6 +22,8 @@ export interface Pairing {
   edit: ToEdit;
   window: string;
   connect: boolean;
+  /** Sends at once what would else wait for the next exchange of mail. */
+  push?: () => void;
 }
 
 function greet(edit: ToEdit, report: ServerReport, seconds: number): Pairing | undefined {
@@ -36,12 +39,15 @@ function byConnection(handlers: Handlers<ServerAnswers>, report: ServerReport): 
   const connection = found.wait();
   if (!connection) return undefined;
   const edit: ToEdit = new Conversation((piece) => sendOver(connection, piece), handlers);
-  const [bound] = pcall(() => connection.BindToMessage((piece: string) => edit.receive(piece)));
+  const bound = attempt("listening to the edit copy", () => {
+    connection.BindToMessage((piece: string) => edit.receive(piece));
+  });
   return bound ? greet(edit, report, CONNECTION_SECONDS) : undefined;
 }
 
 function playtestInArguments(): string | undefined {
   const [ok, args] = pcall(() => game.GetService("StudioTestService").GetTestArgs());
+  if (!ok) logError("reading the test's arguments", args);
   const playtest = ok && typeIs(args, "table") ? (args as { nikmcp?: unknown }).nikmcp : undefined;
   return isId(playtest) ? playtest : undefined;
 }
@@ -53,11 +59,12 @@ function byMail(storage: Storage, handlers: Handlers<ServerAnswers>, report: Ser
   const edit: ToEdit = new Conversation((piece) => mailbox.send(piece), handlers);
   task.defer(() => {
     while (!edit.ended.get()) {
-      mailbox.exchange();
+      mailbox.poll();
       task.wait(MAIL_SECONDS);
     }
   });
-  return greet(edit, report, MAIL_HELLO_SECONDS);
+  const pairing = greet(edit, report, MAIL_HELLO_SECONDS);
+  return pairing && { ...pairing, push: () => mailbox.exchange() };
 }
 
 /** Yields. Nothing if the window can't be told for certain. */

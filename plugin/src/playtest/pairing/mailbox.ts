@@ -2,6 +2,8 @@ import { fromBase64, toBase64 } from "../../model/base64";
 import type { Storage } from "../../settings/storage";
 
 export const MAIL_SECONDS = 0.1;
+/** Reading a setting is costly, so after this long without a line it is done only this often. */
+const IDLE_SECONDS = 0.5;
 const LETTER_BYTES = 200_000;
 
 /** In base64, because a backslash in a value can corrupt the settings file. */
@@ -20,6 +22,8 @@ export class Mailbox {
   /** How many lines the other side has confirmed, and how many we have. */
   private delivered = 0;
   private received = 0;
+  private busyUntil = 0;
+  private nextLook = 0;
 
   constructor(
     private readonly storage: Storage,
@@ -35,10 +39,16 @@ export class Mailbox {
     this.outbox.push(line);
   }
 
-  /** Call it every `MAIL_SECONDS`. Never yields. */
+  /** Call it every `MAIL_SECONDS`. */
+  poll(): void {
+    if (!this.outbox.isEmpty() || os.clock() < this.busyUntil || os.clock() >= this.nextLook) this.exchange();
+  }
+
+  /** Never yields. */
   exchange(): void {
-    this.collect();
-    if (this.received === 0 && this.delivered === 0 && this.outbox.isEmpty()) return;
+    this.nextLook = os.clock() + IDLE_SECONDS;
+    const unconfirmed = this.collect();
+    if (!unconfirmed && this.outbox.isEmpty() && os.clock() >= this.busyUntil) return;
     const lines: string[] = [];
     let bytes = 0;
     for (const line of this.outbox) {
@@ -56,22 +66,26 @@ export class Mailbox {
     this.storage.remove(this.theirs);
   }
 
-  private collect(): void {
+  /** Returns whether the other side still waits to hear that its lines have arrived. */
+  private collect(): boolean {
     const letter = this.storage.read(this.theirs);
-    if (!typeIs(letter, "string")) return;
+    if (!typeIs(letter, "string")) return false;
     const [confirmed, skipped, body] = letter.split(" ");
     const fresh = (tonumber(confirmed) ?? 0) - this.delivered;
     if (fresh > 0) {
       this.outbox = this.outbox.filter((_, index) => index >= fresh);
       this.delivered += fresh;
+      this.busyUntil = os.clock() + IDLE_SECONDS;
     }
-    if (body === "") return;
+    if (body === "") return false;
     let position = tonumber(skipped) ?? 0;
     for (const line of unwrap(body).split("\n")) {
       position += 1;
       if (position !== this.received + 1) continue;
       this.received = position;
+      this.busyUntil = os.clock() + IDLE_SECONDS;
       this.onLine(line);
     }
+    return true;
   }
 }

@@ -112,6 +112,7 @@ local function waitForChild(node: any, name: string, timeout: any?): any?
 				return nil
 			end
 			log.write("Warning", `Infinite yield possible on '{tree.fullName(node)}:WaitForChild("{name}")'`)
+			log.stack(log.frames(coroutine.running()))
 			deadline = math.huge
 		end
 		scheduler.task.wait()

@@ -66,12 +66,9 @@ function log.frames(thread: thread): { { source: string, line: number, name: str
 	return frames
 end
 
-function log.report(thrown: any, frames: { any }, script: any?)
-	local message = if type(thrown) == "string" or type(thrown) == "number"
-		then tostring(thrown)
-		else "Error occurred, no output from Luau."
+-- Logs the frames below the line that they belong to, and returns them as ScriptContext gives them.
+function log.stack(frames: { any }): string
 	local trace = ""
-	log.write("Error", message)
 	log.write("Info", "Stack Begin")
 	for _, frame in frames do
 		local suffix = if frame.name == "" then "" else ` - function {frame.name}`
@@ -79,6 +76,15 @@ function log.report(thrown: any, frames: { any }, script: any?)
 		trace ..= `{frame.source}, line {frame.line}{suffix}\n`
 	end
 	log.write("Info", "Stack End")
+	return trace
+end
+
+function log.report(thrown: any, frames: { any }, script: any?)
+	local message = if type(thrown) == "string" or type(thrown) == "number"
+		then tostring(thrown)
+		else "Error occurred, no output from Luau."
+	log.write("Error", message)
+	local trace = log.stack(frames)
 	tree.fire(tree.service("ScriptContext"), "Error", message, trace, script and script.instance)
 end
 

@@ -28,6 +28,10 @@ local function shoot(isBlank: boolean): Frame
 	table.insert(cameras, { camera.X, camera.Y, camera.Z })
 	if isBlank then
 		return { width = width, height = height, rectangles = { { 0, 0, width, height, 0, 0, 0 } } }
+	elseif window.quirks.viewportCovered then
+		local editor =
+			{ { 0, 0, width, height, 31, 31, 31 }, { 0, 0, x, 20, 26, 27, 35 }, { 4, 4, 12, 12, 240, 200, 0 } }
+		return { width = width, height = height, rectangles = editor }
 	end
 	local rectangles = {
 		{ 0, 0, x, y, 255, 0, 0 },
@@ -75,7 +79,7 @@ classes.define("StudioCaptureService", {
 			if window.quirks.studioCapture == "unsupported" then
 				types.fail("Feature not supported yet.")
 			end
-			return window.quirks.studioCapture ~= "forbidden"
+			return window.quirks.studioCapture ~= "forbidden" and (window.isEdit or window.quirks.studioCaptureInPlay)
 		end,
 		-- Nobody answers the prompt.
 		RequestScreenshotPermissionAsync = function()
@@ -83,7 +87,11 @@ classes.define("StudioCaptureService", {
 		end,
 		CaptureScreenshot = function(_, options)
 			local behaviour = window.quirks.studioCapture
-			if behaviour == "unsupported" or behaviour == "forbidden" then
+			if
+				behaviour == "unsupported"
+				or behaviour == "forbidden"
+				or not (window.isEdit or window.quirks.studioCaptureInPlay)
+			then
 				types.fail("Feature not supported yet.")
 			elseif options.CaptureSize or options.Position then
 				types.notSimulated("Cropping a screenshot")
@@ -145,7 +153,10 @@ classes.define("CaptureService", {
 		CaptureScreenshot = function(_, callback)
 			if window.draws() then
 				local id = `rbxtemp://{host("guid")}`
-				window.send("edit", "captured", { id = id, frame = shoot(window.quirks.blankCaptures) })
+				-- The id belongs to its process, and each client of a multiplayer test has its own.
+				if window.mode ~= "multiplayer" then
+					window.send("edit", "captured", { id = id, frame = shoot(window.quirks.blankCaptures) })
+				end
 				scheduler.task.delay(0, callback, id)
 			end
 		end,

@@ -45,6 +45,16 @@ classes.define("Stats", {
 			return #instances()
 		end,
 		PrimitivesCount = partCount,
+		-- In seconds.
+		HeartbeatTime = function()
+			return 0.002
+		end,
+		PhysicsStepTime = function()
+			return if window.isEdit then 0 else 0.001
+		end,
+		SceneDrawcallCount = function()
+			return if window.isServer then 0 else partCount()
+		end,
 		MemoryTrackingEnabled = function()
 			return window.quirks.memoryTracking
 		end,
@@ -91,6 +101,7 @@ classes.define("SceneAnalysisService", {
 	},
 })
 
+local IS_NATIVE, IS_PLUGIN = 1, 2
 local profiled = false
 
 local function checkSide(side: string, player: any?)
@@ -104,8 +115,11 @@ end
 local function requestData(service: any, player: any?)
 	local functions = {}
 	if profiled then
-		functions =
-			{ { Name = "main", TotalDuration = 9000 }, { Source = "builtin_X", TotalDuration = 9000, Flags = 2 } }
+		-- Only a plugin's root frame has the flag.
+		functions = { { Name = "main", TotalDuration = 27000, Flags = IS_PLUGIN } }
+		for _, source in { "builtin_Explorer.rbxm.Main", "cloud_123.Tool.Main", "user_Other.rbxmx.Main" } do
+			table.insert(functions, { Source = source, Line = 1, TotalDuration = 9000 })
+		end
 		for name, size in runningScripts() do
 			table.insert(functions, { Source = name, Line = 1, TotalDuration = size })
 		end
@@ -142,8 +156,16 @@ end
 classes.define("ScriptProfilerService", {
 	events = { "OnNewData" },
 	methods = {
+		-- Seconds and booleans, where the JSON has microseconds and flags.
 		DeserializeJSON = function(_, text)
-			return json.decode(text)
+			local profile = json.decode(text)
+			for _, entry in profile.Functions or {} do
+				entry.TotalDuration /= 1e6
+				entry.IsNative = bit32.btest(entry.Flags or 0, IS_NATIVE)
+				entry.IsPlugin = bit32.btest(entry.Flags or 0, IS_PLUGIN)
+				entry.Flags = nil
+			end
+			return profile
 		end,
 	},
 })

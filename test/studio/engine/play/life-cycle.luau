@@ -14,6 +14,8 @@ local MAX_PLAYERS = 8
 local CLOSE_SECONDS = 30
 
 local editing, starter = window.isEdit, nil
+-- `editing` can stay true while a test runs in other processes.
+local testing, backAt, isHung = not window.isEdit, -math.huge, false
 
 local function setEditing(value: boolean)
 	if editing ~= value and tree.findService("StudioTestService") then
@@ -22,17 +24,38 @@ local function setEditing(value: boolean)
 	editing = value
 end
 
+local function begin(mode: string)
+	testing = true
+	if mode ~= "multiplayer" or window.quirks.multiplayerLeavesEditMode then
+		if window.quirks.noticeStartSeconds > 0 then
+			scheduler.task.delay(window.quirks.noticeStartSeconds, function()
+				setEditing(not testing)
+			end)
+		else
+			setEditing(false)
+		end
+	end
+end
+
 local function execute(mode: string, players: number, args: any): any
-	if not editing then
+	if testing then
 		types.fail("A test is already running")
 	elseif args == nil then
 		types.fail("Argument 1 missing or nil")
 	elseif players < 1 or players > MAX_PLAYERS then
 		types.fail("numPlayers must be between 1 and 8")
 	end
+	-- Such a start never returns, and nothing plays again until Studio is restarted.
+	isHung = isHung or scheduler.clock() - backAt < window.quirks.restartHangSeconds
+	if isHung then
+		return coroutine.yield()
+	elseif window.quirks.busyStarts > 0 then
+		window.quirks.busyStarts -= 1
+		types.fail("Cannot start a test: the previous one is still in progress")
+	end
 	host("startTest", mode, players, json.encode(packing.pack(args)))
 	starter = coroutine.running()
-	setEditing(false)
+	begin(mode)
 	return coroutine.yield()
 end
 
@@ -59,6 +82,8 @@ classes.define("StudioTestService", {
 		EndTest = function(_, value)
 			if not window.isServer then
 				types.fail("EndTest can only be called from the server DataModel of a running test")
+			elseif window.quirks.endTestThrows then
+				types.fail("EndTest is not available")
 			end
 			host("endTest", json.encode(packing.pack(value)))
 		end,
@@ -67,7 +92,7 @@ classes.define("StudioTestService", {
 
 window.on("testStarting", function(mode)
 	window.soloPlay = mode ~= "multiplayer"
-	setEditing(false)
+	begin(mode)
 end)
 
 window.on("testEnded", function(value)
@@ -79,7 +104,7 @@ window.on("testEnded", function(value)
 end)
 
 window.on("editModeBack", function()
-	window.soloPlay = false
+	window.soloPlay, testing, backAt = false, false, scheduler.clock()
 	setEditing(true)
 end)
 
@@ -122,6 +147,8 @@ window.on("closing", function(question)
 				scheduler.task.wait()
 			end
 		end
+		-- What the last of them has sent is delivered, and a large place takes long to come down.
+		scheduler.task.wait(window.quirks.playStopSeconds)
 		host("answer", question, true, "null")
 	end)
 end)

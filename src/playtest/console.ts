@@ -1,0 +1,87 @@
+// Studio's Output from all contexts: reading it, and waiting for a line.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ContextName, LogEntry, LogLevel } from "../../plugin/src/protocol/index.d.ts";
+import { ToolError } from "../errors.ts";
+import type { Caller } from "../studio/caller.ts";
+import { clip } from "../text/clip.ts";
+import { compilePattern } from "../text/pattern.ts";
+import { readState } from "./control.ts";
+import { formatLogEntry } from "./log-line.ts";
+
+/** Slow enough for a plugin that polls to stay within Studio's HTTP budget. */
+const LOOK_MS = { websocket: 50, poll: 300 };
+const LINES_SHOWN = 5;
+
+interface LineQuery {
+  context: ContextName | undefined;
+  pattern: string | undefined;
+  /** A cursor. */
+  since: string | undefined;
+}
+
+function readCursor(since: string | undefined): { epoch: string; seq: number } | undefined {
+  if (since === undefined) return undefined;
+  const [, epoch, seq] = /^(\w+)-(\d+)$/.exec(since) ?? [];
+  if (epoch === undefined) throw new ToolError("since takes a cursor that read_console or wait_for gave.");
+  return { epoch, seq: Number(seq) };
+}
+
+async function matcherOf(pattern: string | undefined): Promise<(entry: LogEntry) => boolean> {
+  if (pattern === undefined) return () => true;
+  // Expected: log lines are full of brackets, so a pattern that isn't valid RE2 can only be meant as text.
+  const regex = await compilePattern(pattern, true, true).catch(() => undefined);
+  return ({ text }) => text.includes(pattern) || (regex?.search(text) ?? -1) !== -1;
+}
+
+export async function consoleLines(
+  caller: Caller,
+  { count, level, context, pattern, since }: LineQuery & { count: number; level: LogLevel | undefined },
+): Promise<{ heading: string; lines: string[] }> {
+  const cursor = readCursor(since);
+  const query = { context, level, last: pattern === undefined && !cursor ? count : undefined };
+  let log = await caller.ask("logs", { ...query, after: cursor?.seq ?? 0 });
+  if (cursor && cursor.epoch !== log.epoch) {
+    caller.notes.add("That cursor is from before the plugin reloaded, so this starts from the first line kept.");
+    log = await caller.ask("logs", query);
+  }
+  const matching = log.entries.filter(await matcherOf(pattern));
+
+  // From a cursor the oldest come first, so that following cursors skips no line.
+  const entries = cursor ? matching.slice(0, count) : matching.slice(-count);
+  const waiting = cursor ? matching.length - entries.length : 0;
+  // Output outlives a playtest, so an error that has been fixed would pass for a new one.
+  const start = caller.location.window.playing && entries.length > 0 ? (await readState(caller)).log?.after : undefined;
+  const stale = entries.filter(({ seq }) => seq <= (start ?? 0)).length;
+  const heading = [
+    `cursor: ${log.epoch}-${waiting > 0 ? entries.at(-1)?.seq : log.latest}`,
+    ...(waiting > 0 ? [`${waiting} newer lines follow it`] : []),
+    ...(stale > 0 ? [`the first ${stale} of ${entries.length} entries are from before this playtest`] : []),
+    ...(log.dropped > 0 ? [`${log.dropped} older lines were dropped`] : []),
+  ].join("; ");
+  return { heading, lines: entries.map(formatLogEntry) };
+}
+
+export async function awaitLine(
+  caller: Caller,
+  { pattern, since, context, seconds }: LineQuery & { seconds: number },
+): Promise<{ line: string; cursor: string }> {
+  const deadline = Date.now() + seconds * 1000;
+  const cursor = readCursor(since);
+  const matches = await matcherOf(pattern);
+  // What an action logs is often there before this call is, so earlier lines count.
+  let after = cursor?.seq ?? (await readState(caller)).log?.after ?? 0;
+  let seen: LogEntry[] = [];
+  for (;;) {
+    const log = await caller.ask("logs", { after, context });
+    if (cursor && cursor.epoch !== log.epoch) throw new ToolError("That cursor is from before the plugin reloaded.");
+    const match = log.entries.find(matches);
+    if (match) return { line: formatLogEntry(match), cursor: `${log.epoch}-${match.seq}` };
+    seen = [...seen, ...log.entries].slice(-LINES_SHOWN);
+    after = log.latest;
+    if (Date.now() >= deadline) break;
+    await sleep(LOOK_MS[caller.location.window.link], undefined, { signal: caller.signal });
+  }
+  const last = seen.map((entry) => clip(formatLogEntry(entry), 500)).join("\n");
+  throw new ToolError(`No line matched in ${seconds} s. ${last ? `The last were:\n${last}` : "Nothing was logged."}`);
+}

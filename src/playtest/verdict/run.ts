@@ -1,0 +1,144 @@
+// `run_playtest`: start, play, look, stop, and give one verdict. It passes only what was seen to run without a fault.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ContextName, PlayMode } from "../../../plugin/src/protocol/index.d.ts";
+import { describeError, ToolError } from "../../errors.ts";
+import { logError } from "../../log.ts";
+import type { Caller } from "../../studio/caller.ts";
+import { awaitContexts, beginPlaytest, clientsIn, type Launch, launchOf, liveContexts } from "../control.ts";
+import { DEFAULT_WIDTH, type Screenshot, takeScreenshot } from "../screenshot.ts";
+import { type Check, runCheck } from "./checks.ts";
+import { logWitnessOf } from "./log-witness.ts";
+import { reportVerdict } from "./report.ts";
+import { type Evidence, type Witness, witnessOf } from "./witness.ts";
+
+const LEAST_SECONDS = 2;
+/** Studio warns of a wait that may never end only after 5. */
+const UNCHECKED_SECONDS = 6;
+const CLOSING_MS = 5000;
+const LOOK_MS = 250;
+const ENDED_EARLY = "The playtest ended before its time: the user, another client or the game stopped it.";
+
+export interface Trial {
+  mode: PlayMode;
+  numPlayers?: number | undefined;
+  serverCode?: string | undefined;
+  clientCode?: string | undefined;
+  screenshot?: boolean | undefined;
+  timeoutSeconds?: number | undefined;
+}
+
+/** What has come of playing so far. */
+interface Results {
+  checks: Check[];
+  screenshot?: Screenshot | undefined;
+}
+
+function questionFor({ serverCode, clientCode }: Trial): string {
+  return [
+    "Start a playtest, then stop it.",
+    ...(serverCode === undefined ? [] : [`Run this Luau on its server:\n${serverCode}`]),
+    ...(clientCode === undefined ? [] : [`Run this Luau on its clients:\n${clientCode}`]),
+  ].join("\n");
+}
+
+/** The play server counts frames for that long. So the time is the game's own, and the call fails if the game ends. */
+async function letItRun(caller: Caller, seconds: number): Promise<void> {
+  if (seconds <= 0) return;
+  await caller.ask("measure", { kind: "stats", seconds }, { context: "server", timeoutSeconds: seconds + 30 });
+}
+
+/** All that happens between the moment when every context answers and the last look at the game. */
+async function play(caller: Caller, trial: Trial, clients: ContextName[], results: Results): Promise<void> {
+  const { serverCode, clientCode, timeoutSeconds } = trial;
+  const began = performance.now();
+  caller.activity = "Playing";
+  results.checks = await Promise.all([
+    ...(serverCode === undefined ? [] : [runCheck(caller, "server", serverCode, timeoutSeconds)]),
+    ...(clientCode === undefined ? [] : clients.map((client) => runCheck(caller, client, clientCode, timeoutSeconds))),
+  ]);
+  const wanted = results.checks.length > 0 ? 0 : (timeoutSeconds ?? UNCHECKED_SECONDS);
+  await letItRun(caller, Math.max(wanted, LEAST_SECONDS) - (performance.now() - began) / 1000);
+  if (!trial.screenshot) return;
+  results.screenshot = await takeScreenshot(caller, "client-1", {}, DEFAULT_WIDTH).catch((error: unknown) => {
+    caller.notes.add(`No screenshot: ${describeError(error)}`);
+    return undefined;
+  });
+}
+
+/** Returns the contexts, once all answer. */
+async function gather(caller: Caller, launch: Launch): Promise<ContextName[]> {
+  const { problem } = await awaitContexts(caller, launch);
+  if (problem !== undefined) throw new ToolError(`Nothing was checked. ${problem}`);
+  // A client that has left by now is still missed.
+  const expected = Array.from({ length: launch.players }, (_, index): ContextName => `client-${index + 1}`);
+  return [...new Set<ContextName>(["server", ...expected, ...clientsIn(await liveContexts(caller))])];
+}
+
+/** A closing server leaves the bridge a moment before its window knows. */
+async function hasEnded(caller: Caller, witness: Witness): Promise<boolean> {
+  const deadline = performance.now() + CLOSING_MS;
+  for (;;) {
+    const answers = (await liveContexts(caller)).includes("server");
+    if (!(await witness.isRunning())) return true;
+    if (answers || performance.now() > deadline) return false;
+    await sleep(LOOK_MS, undefined, { signal: caller.signal });
+  }
+}
+
+/** Returns whether the playtest still ran. Never throws. */
+async function stop(caller: Caller, witness: Witness, signal: AbortSignal, { faults }: Evidence): Promise<boolean> {
+  try {
+    return await witness.stop(signal);
+  } catch (error) {
+    faults.push("The playtest was not seen to stop.");
+    // After the plugin has reloaded, the play server is all that is left of the window that we knew.
+    const orphaned = !(await liveContexts(caller)).includes("edit");
+    const stopOrphan = (): Promise<boolean> =>
+      caller.ask("playStop", {}, { context: "server", signal }).catch((second: unknown) => {
+        logError("stopping a playtest through its server", second);
+        return false;
+      });
+    const told = orphaned && (await stopOrphan());
+    caller.notes.add(
+      told ? "The playtest was told to stop." : `The playtest may still be running: ${describeError(error)}`,
+    );
+    return true;
+  }
+}
+
+export async function judgePlaytest(
+  caller: Caller,
+  trial: Trial,
+): Promise<{ verdict: Record<string, unknown>; screenshot: Screenshot | undefined }> {
+  const { mode, numPlayers } = trial;
+  const launch = launchOf(mode, numPlayers, { mode, players: 1 });
+  if (mode === "run" && (trial.clientCode !== undefined || trial.screenshot)) {
+    throw new ToolError('Mode "run" has no client for clientCode or a screenshot. Use mode "play".');
+  }
+  if (!caller.location.window.permissions.playtestAgent) {
+    throw new ToolError("The playtest agent is off, so nothing could be checked. Call enable_playtest_agent first.");
+  }
+  // Even a cancelled call stops the playtest that it has started, so the start itself is not cancelled midway.
+  const regardless = new AbortController().signal;
+  const started = await beginPlaytest(caller, launch, { confirm: questionFor(trial), signal: regardless });
+  const witness = started.id === undefined ? logWitnessOf(caller, started) : witnessOf(caller, started.id);
+  const evidence: Evidence = { errors: [], waits: [], faults: [], limits: [] };
+  const results: Results = { checks: [] };
+  let lasted = false;
+  try {
+    const contexts = await gather(caller, launch);
+    // Those may be the contexts of a playtest that someone has started since.
+    if (await witness.isRunning()) await play(caller, trial, clientsIn(contexts), results);
+    lasted = await witness.review(contexts, evidence);
+  } catch (error) {
+    // Whatever was under way fails when the playtest ends. That is a verdict, and all else is a tool error.
+    if (!(await hasEnded(caller, witness))) throw error;
+    logError("playing a playtest that has ended", error);
+  } finally {
+    lasted = (await stop(caller, witness, regardless, evidence)) && lasted;
+  }
+  if (!lasted) evidence.faults.unshift(ENDED_EARLY);
+  await witness.collect(evidence);
+  return { verdict: await reportVerdict(caller, evidence, results.checks), screenshot: results.screenshot };
+}
