@@ -3,7 +3,7 @@ import { portsOf } from "../bridge/connection.ts";
 import { probePort } from "../bridge/probe.ts";
 import { ENGINE_CHECKS } from "../doctor/engine-checks.ts";
 import { type Finding, finding } from "../doctor/finding.ts";
-import { checkClients, checkNodeOptions, checkPlugin, checkToken } from "../doctor/machine-checks.ts";
+import { checkClients, checkNodeOptions, checkPlugin, checkRunModes, checkToken } from "../doctor/machine-checks.ts";
 import { playtestChecks } from "../doctor/playtest-checks.ts";
 import { checkPorts, foldPorts } from "../doctor/port-checks.ts";
 import { checkStudio } from "../doctor/studio-checks.ts";
@@ -72,6 +72,7 @@ export async function doctor(given: DoctorFlags): Promise<void> {
     finding("nikmcp", "ok", `${VERSION} on ${platform}-${arch}, ${runtime}.`),
     checkNodeOptions(machine),
     ...checkPlugin(machine, flags.dir),
+    ...checkRunModes(machine),
     ...checkClients(machine),
     ...(await checkConnection(flags, machine)),
   ].map((each) => (flags.studio ? anonymous(each, machine) : each));

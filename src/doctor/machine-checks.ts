@@ -52,6 +52,23 @@ export function checkPlugin(machine: Machine, dir: string | undefined): Finding[
   });
 }
 
+/** No plugin may read this setting, so it is read from Studio's file. */
+export function checkRunModes(machine: Machine): Finding[] {
+  const name = "Load User Plugins In Run Modes";
+  const [need, where] = ["Needed for every tool in a playtest, and to stop one.", "File > Studio Settings > Studio"];
+  const look = (): Finding[] => {
+    const { settingsFile } = findPluginFolder({ ...machine, env: { ...machine.env, MCP_PLUGINS_DIR: undefined } });
+    const on = /<bool name="LoadUserPluginsInRunModes">\s*(true|false)/.exec(
+      (settingsFile && readText(settingsFile)) ?? "",
+    )?.[1];
+    if (on === "true") return [finding(name, "ok", `On. ${need}`)];
+    if (on === "false")
+      return [finding(name, "warn", `Off when Studio last saved its settings. ${need}`, `Turn it on in ${where}.`)];
+    return [finding(name, "unknown", `Studio's settings file does not say. ${need}`, `Look in ${where}.`)];
+  };
+  return guarded(name, "unknown", look, `Look in ${where}.`);
+}
+
 function checkEntry({ id, format }: Client, file: string): Finding[] {
   const setup = `Run "nikmcp setup ${id}".`;
   const entry = format.read(file, readText(file) ?? "");

@@ -12,27 +12,29 @@ export interface PluginFolder {
   path: string;
   /** What chose it. */
   source: string;
+  /** Where Studio keeps its settings, if the folder was found from there. */
+  settingsFile?: string;
 }
 
 const CHOOSE = "In Studio, Plugins > Plugins Folder opens it. Give it as --dir FOLDER or in MCP_PLUGINS_DIR.";
 
 /** The folder that is set in Studio's settings, spelled as Studio's own system spells it. */
-function chosenInStudio(robloxFolder: string): string | undefined {
-  const element = /<QDir name="PluginsDir">[^<]*<\/QDir>/.exec(
-    readText(join(robloxFolder, "GlobalSettings_13.xml")) ?? "",
-  );
+function chosenInStudio(settingsFile: string): string | undefined {
+  const element = /<QDir name="PluginsDir">[^<]*<\/QDir>/.exec(readText(settingsFile) ?? "");
   return (element && new XMLParser({ parseTagValue: false, htmlEntities: true }).parse(element[0]).QDir) || undefined;
 }
 
 function folderOf(robloxFolder: string, usual: PluginFolder, locally: (path: string) => string | false): PluginFolder {
-  const chosen = chosenInStudio(robloxFolder);
+  const settingsFile = join(robloxFolder, "GlobalSettings_13.xml");
+  const chosen = chosenInStudio(settingsFile);
   const path = chosen && (win32.isAbsolute(chosen) ? locally(chosen) : chosen);
   if (path && !isAbsolute(path)) {
     throw new UserError(
       `The Plugins Dir in Studio's settings is "${chosen}". That is no full path, so only Studio knows where it leads. ${CHOOSE}`,
     );
   }
-  return path && resolve(path) !== usual.path ? { path: resolve(path), source: "Studio's settings" } : usual;
+  const folder = path && resolve(path) !== usual.path ? { path: resolve(path), source: "Studio's settings" } : usual;
+  return { ...folder, settingsFile };
 }
 
 function belowRoblox(robloxFolder: string, source: string, locally: (path: string) => string | false): PluginFolder {

@@ -17,7 +17,7 @@ test.each([
   box.write(`${roblox}/GlobalSettings_13.xml`, settings(""));
   expect(found().path).toBe(box.path(usual));
   box.write(`${roblox}/GlobalSettings_13.xml`, settings(box.path("R&amp;D caf&#233;")));
-  expect(found()).toEqual({ path: box.path("R&D café"), source: "Studio's settings" });
+  expect(found()).toMatchObject({ path: box.path("R&D café"), source: "Studio's settings" });
   for (const relative of ["Plugins", "./test plugins", "C:Plugins"]) {
     box.write(`${roblox}/GlobalSettings_13.xml`, settings(relative));
     expect(found).toThrow(`is "${relative}". That is no full path`);
