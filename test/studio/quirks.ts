@@ -20,8 +20,14 @@ export const DEFAULT_QUIRKS = {
   emptyUndoThrows: true,
   /** TryBeginRecording returns nil, as it does while the person drags something. */
   refuseRecording: false,
-  /** What UpdateSourceAsync does. */
-  updateSource: "writes" as "writes" | "throws" | "ignores",
+  /** The user's edits fire no OnRecordingFinished. The docs say that they do, but a tool may only set a waypoint. */
+  silentEdits: false,
+  /** How many of the next writes to an open script its tab reverts 0.3 s later, as one that is still loading does. */
+  lateReverts: 0,
+  /** The deprecated DataModel.ItemChanged never fires. */
+  noItemChanged: false,
+  /** What UpdateSourceAsync does. It `stalls` until this is changed. */
+  updateSource: "writes" as "writes" | "throws" | "ignores" | "stalls",
   /** Text that the person types between the two runs of the next UpdateSourceAsync callback. */
   typedDuringUpdate: "",
   /** Event handlers run inside the change, not after it. */

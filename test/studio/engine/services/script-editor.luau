@@ -90,7 +90,7 @@ local function updateSource(_: any, script: any, callback: any)
 	end
 	local text = ask(callback, editorSource(node))
 	if text and quirks.updateSource == "writes" then
-		if documentOf(node) and (quirks.lateReverts or 0) > 0 then
+		if documentOf(node) and quirks.lateReverts > 0 then
 			revertLater(node, editorSource(node))
 		end
 		-- So that Studio's history, where it covers scripts, goes back to what the editor showed.
