@@ -41,18 +41,29 @@ export interface Upload {
 
 const LOOK_FIRST = "Look for it at https://create.roblox.com/dashboard/creations before uploading it again.";
 
+/** Whether asking again would get the same refusal. */
+const isFinal = ({ status = 0 }: CloudError): boolean => status >= 300 && status < 500 && ![408, 429].includes(status);
+
 async function finish(cloud: Cloud, started: Operation): Promise<Operation> {
   if (started.done || started.error) return started;
   const id = started.path?.split("/").at(-1);
   if (!id) throw new CloudError("Roblox did not say where to follow it.");
   const request = { path: `/assets/v1/operations/${encodeURIComponent(id)}`, scope: UPLOAD_SCOPE };
   const deadline = Date.now() + PROCESSING_MS;
+  let trouble = "";
   for (let wait = 200; Date.now() < deadline; wait = Math.min(wait * 2, 5000)) {
     await cloud.pause(wait);
-    const state = await cloud.request(request, operation);
-    if (state.done || state.error) return state;
+    try {
+      const state = await cloud.request(request, operation);
+      if (state.done || state.error) return state;
+      trouble = "";
+    } catch (error) {
+      if (!(error instanceof CloudError)) throw error;
+      if (isFinal(error)) throw new CloudError(`Operation ${id} can't be followed. ${error.message}`);
+      trouble = ` ${error.message}`;
+    }
   }
-  throw new CloudError(`Operation ${id} has not ended in ${PROCESSING_MS / 60_000} minutes.`);
+  throw new CloudError(`Operation ${id} was not seen to end in ${PROCESSING_MS / 60_000} minutes.${trouble}`);
 }
 
 /** Sends the file once, and waits for its id. */
@@ -63,7 +74,7 @@ export async function uploadAsset(cloud: Cloud, upload: Upload): Promise<{ asset
   body.set("request", JSON.stringify({ ...asset, creationContext: { creator, expectedPrice: 0 } }));
   body.set("fileContent", file);
   const started = await cloud
-    .request({ path: "/assets/v1/assets", scope: UPLOAD_SCOPE, body, timeoutMs: SENDING_MS }, operation)
+    .request({ path: "/assets/v1/assets", scope: UPLOAD_SCOPE, upload: body, timeoutMs: SENDING_MS }, operation)
     .catch((error: unknown) => {
       if (!(error instanceof CloudError)) throw error;
       const outcome = error.uncertain ? `The upload may have gone through. ${LOOK_FIRST}` : "Nothing was uploaded.";

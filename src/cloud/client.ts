@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as z from "zod";
+import { logError } from "../log.ts";
 import { CloudError, missingKey, reasonIn, refusal } from "./errors.ts";
 
 const ORIGINS = { apis: "https://apis.roblox.com", thumbnails: "https://thumbnails.roblox.com" };
@@ -20,11 +21,13 @@ export interface CloudOptions {
   timeoutMs: number;
 }
 
-type CloudRequest = {
+export type CloudRequest = {
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
-  /** Makes it a POST. */
-  body?: FormData;
+  /** Makes it a POST that only reads. */
+  json?: Record<string, unknown>;
+  /** Makes it a POST that must not take effect twice. */
+  upload?: FormData;
   timeoutMs?: number;
 } & (
   | /** `scope` says that it takes the key, and names what the key must allow. */ { host?: never; scope?: string }
@@ -33,11 +36,17 @@ type CloudRequest = {
 
 interface Answer {
   status: number;
-  retryAfter: string | null;
+  /** How long Roblox asks us to wait. */
+  waitMs: number | undefined;
   bytes: Buffer;
 }
 
-function waitAsked(retryAfter: string | null): number | undefined {
+/** The connection failed, which takes no time to try again. */
+class Unreachable extends CloudError {}
+
+function waitAsked({ status, headers }: Response): number | undefined {
+  // Every reply says when the quota resets, which matters only once it is used up.
+  const retryAfter = headers.get("retry-after") ?? (status === 429 ? headers.get("x-ratelimit-reset") : null);
   if (!retryAfter) return undefined;
   const ms = Number.isFinite(Number(retryAfter)) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
@@ -79,31 +88,23 @@ export class Cloud {
   }
 
   async request<Reply>(request: CloudRequest, shape: z.ZodType<Reply>): Promise<Reply> {
-    const { host = "apis", path, query = {}, scope, body, timeoutMs } = request;
+    const { host = "apis", path, query = {}, scope, json, upload, timeoutMs } = request;
     if (scope) this.checkKey(scope);
     const url = new URL(path, this.#options.origin ?? ORIGINS[host]);
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`);
     const headers: Record<string, string> = scope && this.#key ? { "x-api-key": this.#key } : {};
+    if (json) headers["content-type"] = "application/json";
+    const body = json ? JSON.stringify(json) : upload;
+    const init = body ? { method: "POST", headers, body } : { headers };
 
-    for (let attempt = 1; ; attempt++) {
-      const init = body ? { method: "POST", headers, body } : { headers };
-      const { status, retryAfter, bytes } = await this.#exchange(url, init, timeoutMs);
-      if (status >= 200 && status < 300) {
-        const reply = shape.safeParse(decode(bytes));
-        if (reply.success) return reply.data;
-        throw new CloudError(`The reply from ${url.host} is not what Roblox's API documents.`, status, true);
-      }
-      // A 429 is refused before it takes effect. After a 5xx nobody knows, so only a read is repeated.
-      const repeatable = status === 429 || (status >= 500 && !body);
-      const wait = waitAsked(retryAfter) ?? FIRST_BACKOFF_MS * 2 ** (attempt - 1);
-      if (status === 429 && wait > MAX_WAIT_MS) {
-        throw new CloudError(`Roblox's rate limit is used up. Try again in ${Math.ceil(wait / 1000)} s.`, status);
-      }
-      if (!repeatable || attempt === ATTEMPTS || wait > MAX_WAIT_MS) {
-        throw refusal(status, this.redact(reasonIn(decode(bytes))), scope);
-      }
-      await this.pause(wait);
+    const { status, waitMs, bytes } = await this.#persist(url, init, !upload, timeoutMs);
+    if (status === 429 && waitMs) {
+      throw new CloudError(`Roblox's rate limit is used up. Try again in ${Math.ceil(waitMs / 1000)} s.`, status);
     }
+    if (status < 200 || status >= 300) throw refusal(status, this.redact(reasonIn(decode(bytes))), scope);
+    const reply = shape.safeParse(decode(bytes));
+    if (reply.success) return reply.data;
+    throw new CloudError(`The reply from ${url.host} is not what Roblox's API documents.`, status, true);
   }
 
   /** A file from Roblox's content network, to which the key is never sent. */
@@ -114,7 +115,7 @@ export class Cloud {
       ? url.origin === new URL(origin).origin
       : url.protocol === "https:" && url.hostname.endsWith(".rbxcdn.com");
     if (!trusted) throw new CloudError(`${url.host} is not one of Roblox's hosts.`);
-    const { status, bytes } = await this.#exchange(url, {});
+    const { status, bytes } = await this.#persist(url, {}, true);
     if (status !== 200) throw refusal(status, "", undefined);
     return bytes;
   }
@@ -124,6 +125,23 @@ export class Cloud {
     return this.#key ? text.replaceAll(this.#key, "[API key]") : text;
   }
 
+  /** A 429 is refused before it takes effect. After any other failure nobody knows, so only a read is repeated. */
+  async #persist(url: URL, init: RequestInit, isRead: boolean, timeoutMs?: number): Promise<Answer> {
+    for (let attempt = 1; ; attempt++) {
+      let wait = FIRST_BACKOFF_MS * 2 ** (attempt - 1);
+      try {
+        const answer = await this.#exchange(url, init, timeoutMs);
+        wait = answer.waitMs ?? wait;
+        const repeatable = answer.status === 429 || (answer.status >= 500 && isRead);
+        if (!repeatable || attempt === ATTEMPTS || wait > MAX_WAIT_MS) return answer;
+      } catch (error) {
+        if (!(error instanceof Unreachable) || !isRead || attempt === ATTEMPTS) throw error;
+        logError(`reading from ${url.host}`, error);
+      }
+      await this.pause(wait);
+    }
+  }
+
   async #exchange(url: URL, init: RequestInit, timeoutMs: number = this.#options.timeoutMs): Promise<Answer> {
     const timeout = AbortSignal.timeout(timeoutMs);
     const signal = AbortSignal.any([this.#options.signal, timeout]);
@@ -131,14 +149,14 @@ export class Cloud {
       // A redirect would carry the key to another host.
       const response = await fetch(url, { ...init, signal, redirect: "manual" });
       const bytes = Buffer.from(await response.arrayBuffer());
-      return { status: response.status, retryAfter: response.headers.get("retry-after"), bytes };
+      return { status: response.status, waitMs: waitAsked(response), bytes };
     } catch (error) {
       this.#options.signal.throwIfAborted();
       if (timeout.aborted)
         throw new CloudError(`${url.host} did not answer in ${timeoutMs / 1000} s.`, undefined, true);
       const { code = "the connection failed" } = ((error as Error).cause ?? {}) as { code?: string };
       const message = `Could not reach ${url.host} (${code}). Check this machine's network connection.`;
-      throw new CloudError(message, undefined, !NEVER_CONNECTED.has(code));
+      throw new Unreachable(message, undefined, !NEVER_CONNECTED.has(code));
     }
   }
 }

@@ -18,7 +18,8 @@ const KEYS_PAGE = "https://create.roblox.com/dashboard/credentials";
 export function missingKey(scope: string): CloudError {
   return new CloudError(
     `This needs an Open Cloud API key, and none is set. The user can create one at ${KEYS_PAGE} with ${scope}, ` +
-      "put it in ROBLOX_API_KEY or in openCloud.apiKey of config.json, and restart nikmcp.",
+      "put it in openCloud.apiKey of nikmcp's config.json, and restart nikmcp. ROBLOX_API_KEY works too, but not " +
+      "every client passes it on.",
   );
 }
 

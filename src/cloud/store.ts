@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { assetRecord, moderationOf } from "./assets.ts";
-import type { Cloud } from "./client.ts";
+import type { Cloud, CloudRequest } from "./client.ts";
 import { CloudError } from "./errors.ts";
 
 /** Enum.AssetType, for what the store sells. */
@@ -44,7 +44,13 @@ const listing = z.object({
   creatorStoreProduct: maybe(z.object({ purchasePrice: maybe(money) })),
 });
 
-const page = z.object({ creatorStoreAssets: maybe(z.array(listing)), nextPageToken: text, totalResults: number });
+const page = z.object({
+  creatorStoreAssets: maybe(z.array(listing)),
+  nextPageToken: text,
+  totalResults: number,
+  queryCorrection: maybe(z.object({ suggestedQuery: text })),
+  filteredKeyword: text,
+});
 
 export interface AssetDetails extends Record<string, unknown> {
   assetId: number;
@@ -83,7 +89,7 @@ const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
 /** The store is public, so a key that lacks its scope must not get in the way. It is sent only if Roblox asks. */
 async function askStore<Reply>(
   cloud: Cloud,
-  request: { path: string; query?: Record<string, string | number | boolean | undefined> },
+  request: Pick<CloudRequest, "path" | "query" | "json">,
   shape: z.ZodType<Reply>,
 ): Promise<Reply> {
   try {
@@ -103,11 +109,18 @@ export interface Search {
   pageToken?: string | undefined;
 }
 
-export async function searchStore(
-  cloud: Cloud,
-  search: Search,
-): Promise<{ total: number | undefined; nextPageToken: string | undefined; assets: AssetDetails[] }> {
-  const query = {
+export interface Found {
+  total: number | undefined;
+  nextPageToken: string | undefined;
+  /** Roblox's correction of the query's spelling. */
+  suggestedQuery: string | undefined;
+  /** What Roblox's text filter left of the query, if that differs. */
+  searchedFor: string | undefined;
+  assets: AssetDetails[];
+}
+
+export async function searchStore(cloud: Cloud, search: Search): Promise<Found> {
+  const fields = {
     searchCategoryType: search.type,
     query: search.query,
     maxPageSize: search.limit,
@@ -117,10 +130,19 @@ export async function searchStore(
     // Roblox doesn't say which fields the lighter views leave out, and hasScripts is needed.
     searchView: "Full",
   };
-  const found = await askStore(cloud, { path: "/toolbox-service/v2/assets:search", query }, page);
+  const path = "/toolbox-service/v2/assets:search";
+  const found = await askStore(cloud, { path, json: fields }, page).catch((error: unknown) => {
+    // The GET is deprecated, but Roblox's reference spells the POST's path in two ways.
+    if (!hasStatus(error, 404, 405)) throw error;
+    return askStore(cloud, { path, query: fields }, page);
+  });
+  const unlessAsked = (words: string | undefined): string | undefined =>
+    words && words.toLowerCase() !== search.query?.trim().toLowerCase() ? words : undefined;
   return {
     total: found.totalResults,
     nextPageToken: found.nextPageToken || undefined,
+    suggestedQuery: unlessAsked(found.queryCorrection?.suggestedQuery),
+    searchedFor: unlessAsked(found.filteredKeyword),
     assets: (found.creatorStoreAssets ?? []).flatMap(detailsOf),
   };
 }

@@ -35,7 +35,7 @@ function search(query) {
     ({ asset, creator }) =>
       asset.assetTypeId === { Model: 10, Decal: 13 }[query.searchCategoryType] &&
       asset.name.toLowerCase().includes(query.query ?? "") &&
-      (creator.verified || query.includeOnlyVerifiedCreators === "false"),
+      (creator.verified || String(query.includeOnlyVerifiedCreators) === "false"),
   );
   const start = Number(query.pageToken ?? 0);
   const end = start + Number(query.maxPageSize);
@@ -43,11 +43,11 @@ function search(query) {
   return { creatorStoreAssets: found.slice(start, end), nextPageToken, totalResults: found.length };
 }
 
-function answer({ method, url, key }, mock) {
+function answer({ method, url, key, json: fields }, mock) {
   const { pathname: path, origin } = url;
   const query = Object.fromEntries(url.searchParams);
   const id = Number(path.split("/").at(-1));
-  if (path === "/toolbox-service/v2/assets:search") return { json: search(query) };
+  if (path === "/toolbox-service/v2/assets:search") return { json: search(fields ?? query) };
   if (path.startsWith("/toolbox-service/v2/assets/")) {
     const json = STORE.find(({ asset }) => asset.id === id);
     return json ? { json } : { status: 404, json: { title: "Not Found", status: 404 } };
@@ -96,8 +96,9 @@ export async function startMock() {
   const server = createServer(async (incoming, outgoing) => {
     const { method, headers } = incoming;
     const bytes = await buffer(incoming);
-    const form = method === "POST" ? await new Response(bytes, { headers }).formData() : undefined;
-    const request = { method, url: new URL(incoming.url, mock.url), key: headers["x-api-key"], form };
+    const sent = headers["content-type"] === "application/json" ? JSON.parse(bytes.toString()) : undefined;
+    const form = method === "POST" && !sent ? await new Response(bytes, { headers }).formData() : undefined;
+    const request = { method, url: new URL(incoming.url, mock.url), key: headers["x-api-key"], form, json: sent };
     mock.requests.push(request);
     const index = mock.scripted.findIndex(({ part }) => request.url.pathname.includes(part));
     const reply = index < 0 ? answer(request, mock) : mock.scripted.splice(index, 1)[0].reply;
@@ -105,7 +106,7 @@ export async function startMock() {
     if (reply === "drop") return incoming.socket.destroy();
     const { status = 200, json, body = JSON.stringify(json) } = reply;
     const problems = violations(request, json && !reply.offSpec ? status : undefined, json);
-    if (problems) mock.checked.add(request.url.pathname);
+    if (problems) mock.checked.add(`${method} ${request.url.pathname}`);
     mock.violations.push(...(problems ?? []));
     outgoing.writeHead(status, reply.headers).end(body);
   });

@@ -6,6 +6,8 @@ import Ajv from "ajv";
 
 const folder = join(process.env.NIKMCP_TEST_DATA ?? "no-test-data", "open-cloud");
 export const hasSpecs = existsSync(folder);
+/** The document of all services, which alone has the inventory, thumbnails and the search's POST. */
+export const WHOLE_SPEC = process.env.NIKMCP_OPENAPI;
 
 /** Rewrites what OpenAPI 3.0, as Roblox's generators write it, means differently from JSON Schema. */
 function toJsonSchema(schema, document, depth = 0) {
@@ -29,8 +31,9 @@ function toJsonSchema(schema, document, depth = 0) {
   return nullable ? { anyOf: [result, { type: "null" }] } : result;
 }
 
-const operations = (hasSpecs ? readdirSync(folder) : []).flatMap((name) => {
-  const document = JSON.parse(readFileSync(join(folder, name), "utf8"));
+const files = (hasSpecs ? readdirSync(folder) : []).map((name) => join(folder, name));
+const operations = files.concat(WHOLE_SPEC ?? []).flatMap((file) => {
+  const document = JSON.parse(readFileSync(file, "utf8"));
   const base = new URL(document.servers[0].url).pathname.replace(/\/$/, "");
   return Object.entries(document.paths).flatMap(([path, methods]) => {
     const pattern = new RegExp(`^${base}${path.replace(/#.*/, "").replace(/\{\w+\}/g, "[^/:]+")}$`);
@@ -41,7 +44,7 @@ const operations = (hasSpecs ? readdirSync(folder) : []).flatMap((name) => {
 const ajv = new Ajv({ strict: false });
 
 /** What is wrong with an exchange, or `undefined` if no document describes its route. */
-export function violations({ method, url, form }, status, reply) {
+export function violations({ method, url, form, json }, status, reply) {
   const found = operations.find((one) => one.method === method.toLowerCase() && one.pattern.test(url.pathname));
   if (!found) return undefined;
   const { operation, document } = found;
@@ -65,6 +68,7 @@ export function violations({ method, url, form }, status, reply) {
     if (parts.fileContent instanceof Blob) parts.fileContent = "binary";
     check("body", operation.requestBody.content["multipart/form-data"].schema, parts);
   }
+  if (json) check("body", operation.requestBody.content["application/json"].schema, json);
   const schema = operation.responses[status]?.content?.["application/json"]?.schema;
   if (schema) check("reply", schema, reply);
   return problems.map((problem) => `${method} ${url.pathname}: ${problem}`);

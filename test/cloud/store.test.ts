@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { KEY, PNG, startMock } from "./mock.ts";
-import { hasSpecs } from "./openapi.ts";
+import { hasSpecs, WHOLE_SPEC } from "./openapi.ts";
 import { startRig, useRig } from "./rig.ts";
 
 // No Studio is open in any of these.
@@ -37,6 +37,20 @@ describe("search_assets", () => {
     expect((await search({ limit: 101 })).error).toContain("at most 100");
   });
 
+  test.each([404, 405])("is a POST, and falls back on the GET after a %i", async (status) => {
+    rig.mock.next("search", { status });
+    expect((await search()).json.total).toBe(2);
+    expect(rig.mock.requests.map(({ method }) => method)).toEqual(["POST", "GET"]);
+  });
+
+  test("passes on Roblox's correction, and what its filter left of the query", async () => {
+    const corrected = { queryCorrection: { suggestedQuery: "tree" }, filteredKeyword: "tere" };
+    rig.mock.next("search", { json: corrected }, { json: { queryCorrection: null, filteredKeyword: "#### tree" } });
+    expect((await search({ query: "Tere", verifiedOnly: false })).json).toEqual({ suggestedQuery: "tree", assets: [] });
+    const { json } = await search({ query: "rude tree" });
+    expect(json).toMatchObject({ searchedFor: "#### tree", note: expect.stringContaining("text filter") });
+  });
+
   test("uses the key only once Roblox asks for it", async () => {
     rig.mock.next("search", { status: 401 });
     expect((await search()).json.total).toBe(2);
@@ -60,6 +74,22 @@ describe("the web client", () => {
     rig.mock.next("search", { status: 429, headers: { "retry-after": "60" } });
     expect((await search()).error).toContain("Try again in 60 s");
     expect(rig.mock.requests).toHaveLength(8);
+  });
+
+  test("repeats a read whose connection broke, a picture's too", async () => {
+    rig.mock.next("search", "drop", "drop");
+    expect((await search()).json.total).toBe(2);
+    rig.mock.next("picture", "drop", { status: 503 });
+    expect(pictures(await rig.call("get_asset_thumbnail", { assetId: 101 }))).toEqual([PNG]);
+  });
+
+  test("waits for the quota's reset only if that is used up and nothing else says how long", async () => {
+    const headers = { "x-ratelimit-reset": "40" };
+    rig.mock.next("search", { status: 503, headers }, { status: 429, headers: { ...headers, "retry-after": "0" } });
+    expect((await search()).json.total).toBe(2);
+    rig.mock.next("search", { status: 429, headers });
+    expect((await search()).error).toContain("Try again in 40 s");
+    expect(rig.mock.requests).toHaveLength(4);
   });
 
   test.each([
@@ -157,7 +187,7 @@ describe("list_library", () => {
 
   test("says how to get a key", async () => {
     const other = await another({ env: { ROBLOX_API_KEY: "" } });
-    expect((await other.call("list_library", {})).error).toMatch(/create one at https:.* ROBLOX_API_KEY/);
+    expect((await other.call("list_library", {})).error).toMatch(/create one at https:.* config.json.* ROBLOX_API_KEY/);
     expect(other.mock.requests).toEqual([]);
   });
 });
@@ -170,5 +200,10 @@ test("an upload is refused while no Studio is there to allow it", async () => {
 
 test.skipIf(!hasSpecs)("the store's and the Assets API's routes were checked against their specifications", () => {
   const routes = ["/toolbox-service/v2/assets:search", "/toolbox-service/v2/assets/102", "/assets/v1/assets/900"];
+  expect([...rig.mock.checked]).toEqual(expect.arrayContaining(routes.map((route) => `GET ${route}`)));
+});
+
+test.skipIf(!WHOLE_SPEC)("so were the search's POST, the inventory and thumbnails, against NIKMCP_OPENAPI", () => {
+  const routes = ["POST /toolbox-service/v2/assets:search", "GET /cloud/v2/users/7/inventory-items", "GET /v1/assets"];
   expect([...rig.mock.checked]).toEqual(expect.arrayContaining(routes));
 });

@@ -1,6 +1,8 @@
 import { symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { uploadAsset } from "../../src/cloud/assets.ts";
+import { Cloud } from "../../src/cloud/client.ts";
 import { KEY, PNG } from "./mock.ts";
 import { hasSpecs } from "./openapi.ts";
 import { startRig, useRig } from "./rig.ts";
@@ -58,13 +60,38 @@ test("an upload that met the rate limit is sent again", async () => {
   expect(posts().map(({ form }) => form.get("fileContent").size)).toEqual([PNG.length, PNG.length]);
 });
 
+test("polling outlasts a broken connection, an outage and a used-up quota", async () => {
+  const limited = { status: 429, headers: { "x-ratelimit-reset": "50" } };
+  const down = { status: 503, headers: { "retry-after": "0" } };
+  rig.mock.next("operations", "drop", down, down, down, { body: "<html>" }, limited);
+  expect((await upload()).json.assetId).toBe(5001);
+  expect(posts()).toHaveLength(1);
+});
+
+test("polling ends after 5 minutes, with the operation's id and the last failure", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const cloud = new Cloud({
+    origin: rig.mock.url,
+    apiKey: KEY,
+    signal: new AbortController().signal,
+    timeoutMs: 30_000,
+  });
+  cloud.pause = async () => void vi.advanceTimersByTime(100_000);
+  rig.mock.next("operations", ...Array(4).fill({ status: 503 }));
+  const asset = { assetType: "Decal", displayName: "A", description: "", creator: { userId: 7 } };
+  await expect(uploadAsset(cloud, { ...asset, file: new File([PNG], "a.png") })).rejects.toThrow(
+    /Operation op-1 was not seen to end in 5 minutes.*HTTP 503/,
+  );
+});
+
 test("each of Roblox's refusals has its own message", async () => {
   rig.mock.next("/assets/v1/assets", { status: 403, json: { message: "Insufficient scope" } });
   expect((await upload()).error).toMatch(/It needs asset:read and asset:write.* Nothing was uploaded/);
   rig.mock.next("operations", { json: { done: true, error: { code: 3, message: "Image is too wide" } } });
   expect((await upload()).error).toContain("could not make an asset of the file: Image is too wide");
-  rig.mock.next("operations", "drop");
-  expect((await upload()).error).toContain("took the file, but its outcome is unknown");
+  rig.mock.next("operations", { status: 401 });
+  expect((await upload()).error).toMatch(/took the file, but its outcome is unknown. Operation op-1 .* API key/);
   rig.mock.moderation = "Rejected";
   expect((await upload()).error).toContain("asset 5001, but Roblox's moderation rejected it");
   expect(posts()).toHaveLength(4);
@@ -120,5 +147,5 @@ test("with Confirm destructive on, nothing is sent until the user allows it", as
 });
 
 test.skipIf(!hasSpecs)("the upload's routes were checked against their specification", () => {
-  expect([...rig.mock.checked].sort()).toEqual(["/assets/v1/assets", "/assets/v1/operations/op-1"]);
+  expect([...rig.mock.checked].sort()).toEqual(["GET /assets/v1/operations/op-1", "POST /assets/v1/assets"]);
 });

@@ -44,6 +44,7 @@ export const searchAssets = defineTool({
   argumentHelp: { limit: "At most 100." },
   async run(search, call) {
     const { assets, ...paging } = await searchStore(cloudFor(call), search);
+    if (paging.searchedFor) call.notes.add("Roblox's text filter changed the query to searchedFor.");
     if (assets.length === 0 && search.verifiedOnly) call.notes.add("verifiedOnly: false searches all creators.");
     // A description is long, and whatever a stranger chose to write.
     return { ...paging, assets: assets.map(({ description: _, ...asset }) => asset) };
