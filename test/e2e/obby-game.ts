@@ -72,7 +72,12 @@ const numbered = (count: number, make: (n: number) => Fields): Fields[] =>
   Array.from({ length: count }, (_, index) => make(index + 1));
 
 const course = folder("Obby", [
-  part("Start", [0, 0.5, 0], [8, 1, 8], { className: "SpawnLocation" }),
+  {
+    className: "SpawnLocation",
+    name: "Start",
+    // With a ForceField, lava would do no harm for the first seconds.
+    properties: { Anchored: true, Position: [0, 0.5, 0], Size: [8, 1, 8], Duration: 0 },
+  },
   folder(
     "Platforms",
     numbered(30, (n) => part(`Platform${n}`, [8 * n, 0.5, 0], [8, 1, 8])),

@@ -6,6 +6,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
 import { encode } from "fast-png";
+import { dataStoreFunctions } from "./data-stores.ts";
 import { readItems, writeItems } from "./files.ts";
 import type { Network } from "./network.ts";
 import { REFLECTION } from "./reflection.ts";
@@ -63,6 +64,7 @@ export class DataModel {
     const offered: Record<string, HostFunction> = {
       ...REFLECTION,
       ...network.functions((...event) => this.#fromNetwork(event), this.#ended.signal),
+      ...dataStoreFunctions(network),
       ...functions,
       compile,
       module: (name: string) => compile(`local require, host = ...; ${MODULES.get(name)}`, `=engine/${name}`),

@@ -86,6 +86,22 @@ do
 	end
 end
 
+local function pixelsOf(size: any): number
+	return tonumber(string.match(size.Name, "%d+"))
+end
+
+local function fontSize(node: any): any
+	local wanted, nearest = get(node, "TextSize"), Enum.FontSize.Size8
+	for _, size in Enum.FontSize:GetEnumItems() do
+		nearest = if math.abs(pixelsOf(size) - wanted) < math.abs(pixelsOf(nearest) - wanted) then size else nearest
+	end
+	return nearest
+end
+
+local function setFontSize(node: any, size: any)
+	set(node, "TextSize", pixelsOf(size))
+end
+
 for _, className in { "TextLabel", "TextButton", "TextBox" } do
 	local function setScaled(node: any, scaled: boolean)
 		tree.store(node, "TextScaled", scaled)
@@ -93,7 +109,10 @@ for _, className in { "TextLabel", "TextButton", "TextBox" } do
 			tree.store(node, "TextWrapped", true)
 		end
 	end
-	classes.define(className, { set = { TextScaled = setScaled } })
+	classes.define(className, {
+		get = { FontSize = fontSize },
+		set = { TextScaled = setScaled, FontSize = setFontSize },
+	})
 end
 
 classes.define("Humanoid", {

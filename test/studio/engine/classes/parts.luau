@@ -120,7 +120,11 @@ local function pivotTo(root: any, target: any)
 		if node.class.isA.Model and (node == root or node.properties.WorldPivot) then
 			tree.store(node, "WorldPivot", carried(worldPivot(node)))
 		elseif node.class.isA.BasePart or node.class.isA.Camera then
-			set(node, "CFrame", carried(get(node, "CFrame")))
+			-- Not through the setter, by which a character's root would carry its limbs a second time.
+			local frame = carried(get(node, "CFrame"))
+			if frame ~= get(node, "CFrame") then
+				tree.store(node, "CFrame", frame)
+			end
 		end
 	end
 end

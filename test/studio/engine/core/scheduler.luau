@@ -11,6 +11,7 @@ export type Owner = { identity: Identity, script: any?, ended: boolean? }
 local scheduler = {}
 
 local ENGINE: Owner = { identity = { isPlugin = true } }
+scheduler.ENGINE = ENGINE
 local owners = setmetatable({}, { __mode = "k" })
 local deferred = {}
 local timers, timerCount = {}, 0

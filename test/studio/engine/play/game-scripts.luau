@@ -1,5 +1,6 @@
 -- Starts the game's Scripts and LocalScripts when they come to a place where they run, and stops them when they leave.
 
+local players = require("play/players")
 local properties = require("core/properties")
 local scheduler = require("core/scheduler")
 local scripts = require("core/scripts")
@@ -9,14 +10,17 @@ local window = require("core/window")
 local get = properties.get
 
 local function isLocalPlayers(node: any): boolean
-	local player = tree.nodeOf(tree.service("Players").properties.LocalPlayer)
-	local character = player and tree.nodeOf(get(player, "Character"))
-	return player ~= nil and (tree.isBelow(node, player) or (character ~= nil and tree.isBelow(node, character)))
+	return tree.isBelow(node, players.localPlayer()) or tree.isBelow(node, players.localCharacter())
+end
+
+-- What is kept there is only copied.
+local function isStarterGear(node: any): boolean
+	return node.parent ~= nil and (node.class.isA.StarterGear or isStarterGear(node.parent))
 end
 
 local function shouldRun(node: any): boolean
 	local service = tree.serviceOf(node)
-	if not service or get(node, "Disabled") then
+	if not service or get(node, "Disabled") or isStarterGear(node) then
 		return false
 	end
 	local home, runContext = service.class.name, get(node, "RunContext").Name

@@ -19,17 +19,60 @@ local CORE_GUI_WIDTH = 160
 local pointer, hovered, focused = Vector2.zero, nil, nil
 -- By KeyCode or UserInputType. For a mouse button, the GUI object on which it went down.
 local held, pressedOn = {}, {}
+local lastKind = Enum.UserInputType.None
 
 local function newInput(kind: any, state: string, key: any?, wheel: number?): any
-	local input = tree.create("InputObject")
-	input.properties.UserInputType, input.properties.UserInputState = kind, Enum.UserInputState[state]
-	input.properties.KeyCode = key or Enum.KeyCode:FromValue(0)
-	input.properties.Position = Vector3.new(pointer.X, pointer.Y - layout.INSET, wheel or 0)
-	return input.instance
+	local object = tree.create("InputObject")
+	local own = object.properties
+	own.UserInputType, own.UserInputState, own.KeyCode =
+		kind, Enum.UserInputState[state], key or Enum.KeyCode:FromValue(0)
+	own.Position, own.Delta = Vector3.new(pointer.X, pointer.Y - layout.INSET, wheel or 0), Vector3.zero
+	return object.instance
 end
 
-local function announce(event: string, input: any, processed: any)
-	tree.fire(tree.service("UserInputService"), event, input, processed ~= nil)
+local input = {}
+local listeners, interceptor = {}, nil
+
+-- For what lies in the world. `isProcessed`: the GUI or a bound action has taken the input.
+function input.listen(listener: (object: any, isProcessed: boolean) -> ())
+	table.insert(listeners, listener)
+end
+
+-- It hears what the GUI leaves, and returns whether it takes it.
+function input.intercept(takes: (object: any) -> boolean)
+	interceptor = takes
+end
+
+-- From the screen's corner.
+function input.pointer(): any
+	return pointer
+end
+
+function input.isHeld(key: any): boolean
+	return held[key] ~= nil
+end
+
+local function underPointer(): { any }
+	return screen.at(screen.container(), pointer.X - window.quirks.notch, pointer.Y - layout.INSET)
+end
+
+-- `taker` is the GUI object that takes the input, if one does.
+local function announce(event: string, object: any, taker: any?)
+	for _, node in if object.UserInputType.Name == "Keyboard" then {} else underPointer() do
+		tree.fire(node, event, object)
+		if node == taker then
+			break
+		end
+	end
+	if lastKind ~= object.UserInputType then
+		lastKind = object.UserInputType
+		tree.fire(tree.service("UserInputService"), "LastInputTypeChanged", lastKind)
+	end
+	local isProcessed = taker ~= nil or interceptor(object)
+	tree.fire(tree.service("UserInputService"), event, object, isProcessed)
+	for _, listener in listeners do
+		listener(object, isProcessed)
+	end
 end
 
 -- On the server and in a minimised window, input succeeds and does nothing.
@@ -43,7 +86,7 @@ local function pointAt(position: any): any?
 		types.fail("The position is over CoreGui")
 	end
 	pointer = position
-	for _, node in screen.at(screen.container(), position.X - window.quirks.notch, position.Y - layout.INSET) do
+	for _, node in underPointer() do
 		if node.class.isA.GuiButton or node.class.isA.TextBox or get(node, "Active") then
 			return node
 		end
@@ -67,10 +110,10 @@ local function sendButton(device: any, position: any, button: any, isDown: boole
 	elseif (held[button] == device) == isDown then
 		types.fail(`{button.Name} is already {if isDown then "down" else "up"}`)
 	end
-	local target, input = pointAt(position), newInput(button, if isDown then "Begin" else "End")
+	local target, object = pointAt(position), newInput(button, if isDown then "Begin" else "End")
 	local isClick = not isDown and pressedOn[button] == target
 	held[button], pressedOn[button] = isDown and device or nil, isDown and target or nil
-	announce(if isDown then "InputBegan" else "InputEnded", input, target)
+	announce(if isDown then "InputBegan" else "InputEnded", object, target)
 	if not (target and target.class.isA.GuiButton and get(target, "Interactable")) or number == "3" then
 		return
 	end
@@ -78,7 +121,7 @@ local function sendButton(device: any, position: any, button: any, isDown: boole
 	if isClick then
 		tree.fire(target, `MouseButton{number}Click`)
 		if number == "1" and get(target, "Active") then
-			tree.fire(target, "Activated", input, 0)
+			tree.fire(target, "Activated", object, 0)
 		end
 	end
 end
@@ -100,8 +143,8 @@ classes.define("VirtualInput", {
 				return
 			end
 			held[key] = isDown and device or nil
-			local input = newInput(Enum.UserInputType.Keyboard, if isDown then "Begin" else "End", key)
-			announce(if isDown then "InputBegan" else "InputEnded", input, focused)
+			local object = newInput(Enum.UserInputType.Keyboard, if isDown then "Begin" else "End", key)
+			announce(if isDown then "InputBegan" else "InputEnded", object, focused)
 			if isDown and key.Name == "Return" then
 				releaseFocus(true)
 			end
@@ -137,10 +180,29 @@ classes.define("VirtualInput", {
 })
 
 local function isHeld(_, key: any): boolean
-	return held[key] ~= nil
+	return input.isHeld(key)
 end
 
+classes.define("GuiObject", { events = { "InputBegan", "InputChanged", "InputEnded" } })
+
+-- A computer with a keyboard and a mouse.
 classes.define("UserInputService", {
+	defaults = {
+		AccelerometerEnabled = false,
+		GamepadEnabled = false,
+		GyroscopeEnabled = false,
+		KeyboardEnabled = true,
+		ModalEnabled = false,
+		MouseBehavior = Enum.MouseBehavior.Default,
+		MouseDeltaSensitivity = 1,
+		MouseEnabled = true,
+		MouseIcon = "",
+		MouseIconEnabled = true,
+		OnScreenKeyboardVisible = false,
+		PreferredInput = Enum.PreferredInput.KeyboardAndMouse,
+		TouchEnabled = false,
+		VREnabled = false,
+	},
 	events = { "InputBegan", "InputChanged", "InputEnded" },
 	methods = {
 		CreateVirtualInput = function()
@@ -148,8 +210,12 @@ classes.define("UserInputService", {
 		end,
 		IsKeyDown = isHeld,
 		IsMouseButtonPressed = isHeld,
-		GetMouseLocation = function()
-			return pointer
+		GetMouseLocation = input.pointer,
+		GetLastInputType = function()
+			return lastKind
+		end,
+		GetConnectedGamepads = function()
+			return {}
 		end,
 		GetFocusedTextBox = function()
 			return focused and focused.instance
@@ -180,3 +246,5 @@ classes.define("TextBox", {
 		end,
 	},
 })
+
+return input

@@ -1,8 +1,8 @@
--- Players, and the character and GUI that each gets.
+-- Players: joining and leaving, and what is known of each.
 
 local classes = require("core/classes")
+local colors = require("datatypes/colors")
 local enums = require("datatypes/enums")
-local globals = require("core/globals")
 local json = require("core/json")
 local packing = require("core/packing")
 local properties = require("core/properties")
@@ -12,103 +12,36 @@ local tree = require("core/tree")
 local types = require("core/types")
 local window = require("core/window")
 
-local get, Vector3 = properties.get, globals.Vector3
+local get = properties.get
 -- `byContext` is the server's.
 local players = { byContext = {} }
 
-local ROOT_HEIGHT = 3
-local STATES = enums.Enum.HumanoidStateType
-
-local function add(className: string, parent: any, name: string?): any
+function players.add(className: string, parent: any, name: string?): any
 	local node = tree.create(className, name)
 	tree.setParent(node, parent)
 	return node
 end
 
-local function copyChildren(from: any, to: any)
-	for _, child in from.children do
-		local copy = child.instance:Clone()
+function players.copy(originals: { any }, to: any)
+	for _, original in originals do
+		local copy = original.instance:Clone()
 		if copy then
 			tree.setParent(tree.nodeOf(copy), to)
 		end
 	end
 end
 
-local function spawnPoint(player: any): any
-	local pad = get(player, "RespawnLocation") or globals.workspace:FindFirstChildWhichIsA("SpawnLocation", true)
-	return Vector3.new(0, ROOT_HEIGHT, 0)
-		+ if pad then pad.Position + Vector3.new(0, pad.Size.Y / 2, 0) else Vector3.zero
+function players.all(): { any }
+	local all = {}
+	for _, child in tree.service("Players").children do
+		all[#all + 1] = child.class.isA.Player and child or nil
+	end
+	return all
 end
 
-local function loadCharacter(player: any)
-	local previous = tree.nodeOf(get(player, "Character"))
-	if previous then
-		tree.fire(player, "CharacterRemoving", previous.instance)
-		tree.destroy(previous)
-	end
-	local character = tree.create("Model", player.name)
-	local root, head = add("Part", character, "HumanoidRootPart").instance, add("Part", character, "Head").instance
-	root.Size, root.Position, root.Transparency = Vector3.new(2, 2, 1), spawnPoint(player), 1
-	head.Size, head.Position = Vector3.one, root.Position + Vector3.new(0, 1.5, 0)
-	character.instance.PrimaryPart = root
-	add("Humanoid", character)
-	copyChildren(tree.childOfClass(tree.service("StarterPlayer"), "StarterCharacterScripts"), character)
-	tree.setParent(character, tree.service("Workspace"))
-	tree.store(player, "Character", character.instance)
-
-	local playerGui = tree.childOfClass(player, "PlayerGui")
-	for _, gui in tree.service("StarterGui").children do
-		local old = tree.child(playerGui, gui.name)
-		if not (old and gui.class.isA.LayerCollector and not get(gui, "ResetOnSpawn")) then
-			if old then
-				tree.destroy(old)
-			end
-			copyChildren({ children = { gui } }, playerGui)
-		end
-	end
-end
-
-tree.observe(function(kind, node, key, _, new)
-	if kind == "property" and key == "Character" and new and node.class.isA.Player then
-		tree.fire(node, "CharacterAdded", new)
-	elseif kind == "parent" and node.class.isA.Player then
-		tree.fire(tree.service("Players"), if new then "PlayerAdded" else "PlayerRemoving", node.instance)
-	elseif kind == "property" and key == "Health" and node.class.isA.Humanoid then
-		tree.fire(node, "HealthChanged", new)
-		if new <= 0 and not window.isEdit and not node.dead then
-			node.dead = true
-			tree.fire(node, "Died")
-			local player = window.isServer and players.ofCharacter(node.parent)
-			if player then
-				scheduler.task.delay(get(tree.service("Players"), "RespawnTime"), loadCharacter, player)
-			end
-		end
-	end
-end)
-
-window.on("admit", function(index: number)
-	local context, player = `client-{index}`, tree.create("Player", `Player{index}`)
-	player.properties.UserId, player.properties.DisplayName, player.context = -index, player.name, context
-	players.byContext[context] = player
-	add("PlayerGui", player)
-	add("Backpack", player)
-	tree.setParent(player, tree.service("Players"))
-	-- The character comes a little later, so that handlers of PlayerAdded can wait for it.
-	if get(tree.service("Players"), "CharacterAutoLoads") then
-		scheduler.task.delay(0, loadCharacter, player)
-	end
-	return json.encode({ player = player.id, items = replication.admit(context) })
-end)
-
-window.on("joinPlace", function(text)
-	local player = packing.shared[json.decode(text).player]
-	tree.service("Players").properties.LocalPlayer = player.instance
-	copyChildren(tree.childOfClass(tree.service("StarterPlayer"), "StarterPlayerScripts"), add("PlayerScripts", player))
-end)
-
-local function find(matches: (any) -> boolean): any?
-	for _, player in tree.service("Players").children do
-		if player.class.isA.Player and matches(player) then
+local function find(property: string, value: any): any?
+	for _, player in players.all() do
+		if value ~= nil and get(player, property) == value then
 			return player
 		end
 	end
@@ -116,77 +49,172 @@ local function find(matches: (any) -> boolean): any?
 end
 
 function players.ofCharacter(character: any?): any?
-	return find(function(player)
-		return character ~= nil and get(player, "Character") == character.instance
-	end)
+	return find("Character", character and character.instance)
+end
+
+function players.localPlayer(): any?
+	return tree.nodeOf(tree.service("Players").properties.LocalPlayer)
+end
+
+function players.localCharacter(): any?
+	local player = players.localPlayer()
+	return player and tree.nodeOf(get(player, "Character"))
+end
+
+-- What StarterPlayer hands on to each player under the same name.
+local STARTER_SETTINGS = "AutoJumpEnabled CameraMaxZoomDistance CameraMinZoomDistance CameraMode DevCameraOcclusionMode "
+	.. "DevComputerMovementMode DevTouchMovementMode HealthDisplayDistance NameDisplayDistance"
+
+window.on("admit", function(index: number)
+	local context, player = `client-{index}`, tree.create("Player", `Player{index}`)
+	local own, starter = player.properties, tree.service("StarterPlayer")
+	own.UserId, own.CharacterAppearanceId, own.DisplayName, player.context = -index, -index, player.name, context
+	for _, name in string.split(STARTER_SETTINGS, " ") do
+		own[name] = get(starter, name)
+	end
+	own.DevEnableMouseLock, own.MembershipType = get(starter, "EnableMouseLockOption"), enums.Enum.MembershipType.None
+	own.TeamColor = colors.BrickColor.White()
+	players.byContext[context] = player
+	for _, className in { "PlayerGui", "StarterGear", "Backpack" } do
+		players.add(className, player)
+	end
+	tree.setParent(player, tree.service("Players"))
+	return json.encode({ player = player.id, replica = replication.admit(context) })
+end)
+
+window.on("joinPlace", function(text)
+	local welcome = json.decode(text)
+	replication.join(welcome.replica)
+	local player = packing.shared[welcome.player]
+	tree.service("Players").properties.LocalPlayer = player.instance
+	local starterScripts = tree.childOfClass(tree.service("StarterPlayer"), "StarterPlayerScripts")
+	players.copy(starterScripts.children, players.add("PlayerScripts", player))
+end)
+
+tree.observe(function(kind, node, key, old, new)
+	if not node.class.isA.Player then
+		return
+	elseif kind == "parent" and new then
+		tree.fire(tree.service("Players"), "PlayerAdded", node.instance)
+	elseif kind == "parent" then
+		tree.fire(tree.service("Players"), "PlayerRemoving", node.instance, enums.Enum.PlayerExitReason.CreatorKick)
+	elseif kind == "property" and key == "Character" then
+		if old then
+			tree.fire(node, "CharacterRemoving", old)
+		end
+		if new then
+			tree.fire(node, "CharacterAdded", new)
+			tree.fire(node, "CharacterAppearanceLoaded", new)
+		end
+	end
+end)
+
+-- The end of a playtest is when games save.
+window.on("closing", function()
+	for _, player in players.all() do
+		tree.fire(tree.service("Players"), "PlayerRemoving", player.instance, enums.Enum.PlayerExitReason.Unknown)
+	end
+end)
+
+local function kick(player: any)
+	local character = tree.nodeOf(get(player, "Character"))
+	tree.store(player, "Character", nil)
+	if character then
+		tree.destroy(character)
+	end
+	tree.setParent(player, nil)
+end
+
+window.onMessage("kickMe", function(_, from)
+	kick(players.byContext[from])
+end)
+
+-- Only those in the game are known, since Roblox can't be asked.
+local function lookUp(known: string, wanted: string): (any, any) -> any
+	return function(_, value)
+		scheduler.pause()
+		return get(find(known, value) or types.notSimulated("Looking up a user who is not in the game"), wanted)
+	end
 end
 
 classes.define("Players", {
+	get = {
+		NumPlayers = function()
+			return #players.all()
+		end,
+	},
 	events = { "PlayerAdded", "PlayerRemoving" },
 	methods = {
-		GetPlayers = function(service)
-			local all = {}
-			for _, child in service.children do
-				all[#all + 1] = child.class.isA.Player and child.instance or nil
-			end
-			return all
+		GetPlayers = function()
+			return tree.instancesOf(players.all())
 		end,
 		GetPlayerFromCharacter = function(_, character)
 			local player = players.ofCharacter(tree.nodeOf(character))
 			return player and player.instance
 		end,
 		GetPlayerByUserId = function(_, id)
-			local player = find(function(candidate)
-				return get(candidate, "UserId") == id
-			end)
+			local player = find("UserId", id)
 			return player and player.instance
+		end,
+		GetNameFromUserIdAsync = lookUp("UserId", "Name"),
+		GetUserIdFromNameAsync = lookUp("Name", "UserId"),
+		GetUserThumbnailAsync = function(_, id, kind, size)
+			scheduler.pause()
+			local width, height = string.match(size.Name, "(%d+)x(%d+)")
+			local name = ({ HeadShot = "AvatarHeadShot", AvatarThumbnail = "Avatar" })[kind.Name] or kind.Name
+			return `rbxthumb://type={name}&id={id}&w={width}&h={height}`, true
 		end,
 	},
 })
 
-classes.define("Player", {
-	events = { "CharacterAdded", "CharacterRemoving" },
-	methods = { LoadCharacter = loadCharacter, LoadCharacterAsync = loadCharacter },
-})
-
-window.onMessage("humanoidKilled", function(id)
-	if packing.shared[id] then
-		properties.set(packing.shared[id], "Health", 0)
-	end
-end)
-
--- Only the side that owns a character can change its state.
-local function changeState(humanoid: any, state: any)
-	if state ~= STATES.Dead then
-		types.notSimulated(`Humanoid:ChangeState({state})`)
-	end
-	local player, root = players.ofCharacter(humanoid.parent), tree.nodeOf(get(humanoid, "RootPart"))
-	if window.isServer then
-		if not player or (root and root.ownedByServer) then
-			properties.set(humanoid, "Health", 0)
-		end
-	elseif player and player.instance == get(tree.service("Players"), "LocalPlayer") then
-		window.send("server", "humanoidKilled", humanoid.id)
+local function answering(answer: any): () -> any
+	return function()
+		scheduler.pause()
+		return answer
 	end
 end
 
-classes.define("Humanoid", {
-	defaults = { Health = 100 },
-	get = {
-		RootPart = function(humanoid)
-			local root = humanoid.parent and tree.child(humanoid.parent, "HumanoidRootPart")
-			return root and root.instance
-		end,
+-- A test player has no friends and is in no group.
+for name, answer in { IsFriendsWith = false, IsInGroup = false, GetRankInGroup = 0, GetRoleInGroup = "Guest" } do
+	classes.define("Player", { methods = { [name] = answering(answer), [`{name}Async`] = answering(answer) } })
+end
+
+classes.define("Player", {
+	defaults = {
+		AccountAge = 0,
+		CanLoadCharacterAppearance = true,
+		DataReady = true,
+		FollowUserId = 0,
+		GameplayPaused = false,
+		HasVerifiedBadge = false,
+		LocaleId = "en-us",
+		Neutral = true,
 	},
-	events = { "Died", "HealthChanged" },
+	events = { "CharacterAdded", "CharacterAppearanceLoaded", "CharacterRemoving" },
 	methods = {
-		ChangeState = changeState,
-		-- Running includes standing still, and nothing here leaves the ground.
-		GetState = function(humanoid)
-			return if humanoid.dead then STATES.Dead else STATES.Running
+		WaitForDataReady = answering(true),
+		Kick = function(player)
+			if window.isServer then
+				kick(player)
+			elseif player == players.localPlayer() then
+				window.send("server", "kickMe", true)
+			else
+				types.fail("Cannot kick a non-local Player from a LocalScript")
+			end
 		end,
-		TakeDamage = function(humanoid, amount)
-			properties.set(humanoid, "Health", math.max(get(humanoid, "Health") - amount, 0))
+		HasAppearanceLoaded = function(player)
+			return get(player, "Character") ~= nil
+		end,
+		GetJoinData = function()
+			return {}
+		end,
+		GetNetworkPing = function()
+			return 0
+		end,
+		DistanceFromCharacter = function(player, point)
+			local character = tree.nodeOf(get(player, "Character"))
+			local head = character and tree.child(character, "Head")
+			return if head then (get(head, "Position") - point).Magnitude else 0
 		end,
 	},
 })

@@ -1,7 +1,8 @@
--- RemoteEvent and RemoteFunction.
+-- RemoteEvent, UnreliableRemoteEvent and RemoteFunction.
 
 local bindables = require("classes/bindables")
 local classes = require("core/classes")
+local log = require("core/log")
 local packing = require("core/packing")
 local players = require("play/players")
 local replication = require("play/replication")
@@ -30,20 +31,36 @@ end
 
 local MAX_PAYLOAD_BYTES = 2 ^ 20
 
+local MAX_UNRELIABLE_BYTES = 1000
+
+-- The least that the value can take: Studio's encoding is not documented.
+local function leastBytes(value: any): number
+	local kind, sum = types.of(value), 1
+	for key, item in pairs(if kind == "table" then value else {}) do
+		sum += (if type(key) == "string" then #key else 0) + leastBytes(item)
+	end
+	return if kind == "string" then #value elseif kind == "number" then 8 elseif kind == "Vector3" then 12 else sum
+end
+
 local function fire(remote: any, context: string, ...: any)
+	local values = packing.pack(...)
+	local excess = if remote.class.isA.UnreliableRemoteEvent then leastBytes({ ... }) - MAX_UNRELIABLE_BYTES else 0
+	if excess > 0 then
+		return log.write("Warning", `{tree.fullName(remote)} dropped an event that was {excess} bytes too large`)
+	end
 	for _, value in { ... } do
 		if type(value) == "string" and #value > MAX_PAYLOAD_BYTES then
 			types.fail("A payload this large can disconnect the client")
 		end
 	end
-	window.send(context, "remoteEvent", { id = remote.id, values = packing.pack(...) })
+	window.send(context, "remoteEvent", { id = remote.id, values = values })
 end
 
--- Events wait for the first listener.
+-- Reliable events wait for the first listener.
 window.onMessage("remoteEvent", function(message, from)
 	local remote = packing.shared[message.id]
 	local signal = remote and tree.signal(remote, if window.isServer then "OnServerEvent" else "OnClientEvent")
-	if not signal then
+	if not signal or (remote.class.isA.UnreliableRemoteEvent and not signal:isHeard()) then
 		return
 	end
 	signal.queue = signal.queue or {}
@@ -59,7 +76,7 @@ window.onMessage("remoteEvent", function(message, from)
 	end
 end)
 
-classes.define("RemoteEvent", {
+local eventMembers = {
 	events = { "OnServerEvent", "OnClientEvent" },
 	methods = {
 		FireServer = function(remote, ...)
@@ -77,7 +94,9 @@ classes.define("RemoteEvent", {
 			end
 		end,
 	},
-})
+}
+classes.define("RemoteEvent", eventMembers)
+classes.define("UnreliableRemoteEvent", eventMembers)
 
 local pending, invocations = {}, 0
 

@@ -1,10 +1,9 @@
--- The server's changes, on their way to the clients. Nothing that a client changes goes back.
+-- The server's changes, on their way to the clients. What a client changes does not go back, but see play/relay.
 
-local archive = require("core/archive")
-local json = require("core/json")
 local packing = require("core/packing")
 local place = require("classes/data-model")
 local properties = require("core/properties")
+local replicas = require("play/replicas")
 local tree = require("core/tree")
 local window = require("core/window")
 
@@ -14,7 +13,7 @@ local replication = { clients = {} }
 
 local REPLICATED = string.split(
 	"Workspace Players Lighting MaterialService ReplicatedFirst ReplicatedStorage StarterGui StarterPack StarterPlayer "
-		.. "Teams SoundService",
+		.. "Teams SoundService TextChatService",
 	" "
 )
 
@@ -27,35 +26,36 @@ local function isReplicated(node: any): boolean
 	return service ~= nil and isSent(node) and table.find(REPLICATED, service.class.name) ~= nil
 end
 
-local function isServerOnly(node: any): boolean
-	return node.class.name == "Script" and properties.get(node, "RunContext").Name ~= "Client"
+local function showsSource(node: any): boolean
+	return node.class.name ~= "Script" or properties.get(node, "RunContext").Name == "Client"
 end
 
-local function itemsOf(roots: { any }): { any }
-	for _, root in roots do
-		for _, node in tree.descendants(root, { root }) do
-			shared[node.id] = isSent(node) and node or nil
-		end
-	end
-	local items = archive.write(roots, isSent)
-	for _, item in items do
-		if isServerOnly(shared[item.id]) then
-			item.properties.Source = nil
-		end
-	end
-	return items
-end
-
-local function broadcast(message: any)
+function replication.broadcast(event: string, message: any, except: string?)
 	for _, context in replication.clients do
-		window.send(context, "replicate", message)
+		if context ~= except then
+			window.send(context, event, message)
+		end
 	end
+end
+
+local withheld = nil
+
+-- Makes a change that one client, or "all", learns of in another way.
+function replication.applyExcept(except: string, kind: string, node: any, key: string, value: any)
+	withheld = { node = node, key = key, from = except }
+	tree.apply(kind, node, key, value)
+	withheld = nil
 end
 
 tree.observe(function(kind, node, key, _, new)
-	if #replication.clients == 0 then
+	local except = withheld and withheld.node == node and withheld.key == key and withheld.from or nil
+	if #replication.clients == 0 or except == "all" then
 		return
-	elseif kind ~= "parent" then
+	end
+	local function broadcast(message: any)
+		replication.broadcast("replicate", message, except)
+	end
+	if kind ~= "parent" then
 		local isProperty = kind == "property"
 		if shared[node.id] and not (isProperty and (not node.class.members[key] or key == "Source")) then
 			broadcast({ kind = kind, id = node.id, key = key, value = packing.pack(new) })
@@ -65,7 +65,7 @@ tree.observe(function(kind, node, key, _, new)
 			kind = kind,
 			id = node.id,
 			parent = new.id,
-			items = not shared[node.id] and itemsOf({ node }) or nil,
+			replica = not shared[node.id] and replicas.write({ node }, isSent, showsSource) or nil,
 		})
 	elseif shared[node.id] then
 		broadcast({ kind = kind, id = node.id })
@@ -76,30 +76,30 @@ tree.observe(function(kind, node, key, _, new)
 end)
 
 -- What a joining client starts from. Later changes reach it as messages.
-function replication.admit(context: string): { any }
+function replication.admit(context: string): any
 	local services = {}
 	for index, className in REPLICATED do
 		services[index] = tree.service(className)
 	end
 	table.insert(replication.clients, context)
-	return itemsOf(services)
+	return replicas.write(services, isSent, showsSource)
 end
 
-local function adopt(items: { any }, asPlace: boolean)
-	archive.read(items, { byId = shared, asPlace = asPlace })
-	for _, item in items do
-		shared[item.id].id = item.id
-	end
-end
-
-window.on("joinPlace", function(text)
-	adopt(json.decode(text).items, true)
+function replication.join(replica: any)
+	replicas.read(replica, true)
 	place.complete()
-end)
+end
 
-window.onMessage("replicate", function(message)
-	if message.items then
-		adopt(message.items, false)
+local applying = false
+
+-- Whether the change that an observer is told of is the server's.
+function replication.isApplying(): boolean
+	return applying
+end
+
+local function apply(message: any)
+	if message.replica then
+		replicas.read(message.replica, false)
 	end
 	local node = shared[message.id]
 	if not node or node.destroyed then
@@ -109,6 +109,12 @@ window.onMessage("replicate", function(message)
 	else
 		tree.apply(message.kind, node, message.key, packing.unpack(message.value))
 	end
+end
+
+window.onMessage("replicate", function(message)
+	applying = true
+	apply(message)
+	applying = false
 end)
 
 return replication

@@ -1,90 +1,200 @@
--- Tweens that play once. They move at an even pace whatever their easing, so only the ends are as in Studio.
+-- TweenService, and the older tweens of GUI objects.
 
 local classes = require("core/classes")
+local ease = require("play/easing")
 local enums = require("datatypes/enums")
+local measures = require("datatypes/measures")
+local parameters = require("datatypes/parameters")
 local properties = require("core/properties")
 local scheduler = require("core/scheduler")
 local tree = require("core/tree")
 local types = require("core/types")
 
-local STATES = enums.Enum.PlaybackState
-local BLENDED = { CFrame = true, Color3 = true, Vector2 = true, Vector3 = true }
+local Enum = enums.Enum
+local STATES = Enum.PlaybackState
 
+local function lerp(from: any, goal: any, alpha: number): any
+	return from:Lerp(goal, alpha)
+end
+
+local function atTheEnd(from: any): any
+	return from
+end
+
+-- By the types that can be tweened.
+local BLENDS = { number = math.lerp, boolean = atTheEnd, EnumItem = atTheEnd, Vector2int16 = atTheEnd }
+BLENDS.CFrame, BLENDS.Color3, BLENDS.UDim2, BLENDS.Vector2, BLENDS.Vector3 = lerp, lerp, lerp, lerp, lerp
+function BLENDS.UDim(from: any, goal: any, alpha: number): any
+	return measures.UDim.new(math.lerp(from.Scale, goal.Scale, alpha), math.lerp(from.Offset, goal.Offset, alpha))
+end
+function BLENDS.Rect(from: any, goal: any, alpha: number): any
+	return measures.Rect.new(from.Min:Lerp(goal.Min, alpha), from.Max:Lerp(goal.Max, alpha))
+end
+
+-- By tween, when it would have started had it never paused.
 local playing = {}
 
+local function setState(tween: any, state: any)
+	tree.store(tween, "PlaybackState", state)
+end
+
 local function finish(tween: any, state: any)
-	playing[tween], tween.state = nil, state
+	playing[tween], tween.pausedAfter = nil, nil
+	setState(tween, state)
 	tree.fire(tween, "Completed", state)
 end
 
-local function between(from: any, goal: any, alpha: number): any
-	if alpha >= 1 then
-		return goal
-	elseif type(goal) == "number" then
-		return from + (goal - from) * alpha
+-- How far along it is, or nothing during a delay; and whether it is over. Each round has the delay, and the way back.
+local function progress(info: any, elapsed: number): (number?, boolean)
+	local round = info.DelayTime + info.Time * (if info.Reverses then 2 else 1)
+	if round <= 0 or (info.RepeatCount >= 0 and elapsed >= round * (info.RepeatCount + 1)) then
+		return if info.Reverses then 0 else 1, true
 	end
-	return if BLENDED[types.of(goal)] then from:Lerp(goal, alpha) else from
+	local moving = elapsed % round - info.DelayTime
+	return if moving >= 0 then 1 - math.abs(1 - moving / info.Time) else nil, false
 end
 
 scheduler.everyFrame(function()
 	return next(playing) ~= nil
-end, function(seconds)
-	for tween, run in table.clone(playing) do
-		run.elapsed += seconds
-		local alpha = if run.elapsed >= tween.info.Time then 1 else run.elapsed / tween.info.Time
-		for name, goal in tween.goals do
-			properties.set(tween.target, name, between(run.from[name], goal, alpha))
+end, function()
+	for tween, started in table.clone(playing) do
+		local info = tween.info
+		local share, isOver = progress(info, scheduler.clock() - started)
+		setState(tween, if share then STATES.Playing else STATES.Delayed)
+		for name, goal in if share then tween.goals else {} do
+			local alpha = ease(share, info.EasingStyle, info.EasingDirection)
+			local between = if share == 0
+				then tween.from[name]
+				else BLENDS[types.of(goal)](tween.from[name], goal, alpha)
+			properties.set(tween.target, name, if share == 1 then goal else between)
 		end
-		if alpha >= 1 then
+		if isOver then
 			finish(tween, STATES.Completed)
+		elseif tween.target.destroyed and info.RepeatCount < 0 then
+			playing[tween] = nil
 		end
 	end
 end)
+
+local function rivalsOf(tween: any): { any }
+	local rivals = {}
+	for other in playing do
+		for name in if other.target == tween.target then tween.goals else {} do
+			rivals[other] = other.goals[name] ~= nil or rivals[other] or nil
+		end
+	end
+	return rivals
+end
 
 local function play(tween: any)
 	if playing[tween] then
 		return
 	end
-	local from = {}
-	for name in tween.goals do
-		from[name] = properties.get(tween.target, name)
-		for other in table.clone(playing) do
-			if other.target == tween.target and other.goals[name] ~= nil then
-				finish(other, STATES.Cancelled)
-			end
-		end
+	for rival in rivalsOf(tween) do
+		finish(rival, STATES.Cancelled)
 	end
-	playing[tween], tween.state = { from = from, elapsed = 0 }, STATES.Playing
+	for name in if tween.pausedAfter then {} else tween.goals do
+		tween.from[name] = properties.get(tween.target, name)
+	end
+	playing[tween] = scheduler.clock() - (tween.pausedAfter or 0)
+	setState(tween, if tween.info.DelayTime > (tween.pausedAfter or 0) then STATES.Delayed else STATES.Playing)
+end
+
+local function create(target: any, info: any, goals: { [string]: any }): any
+	for name, goal in types.expect(goals, "table", 3) do
+		local member = target.class.members[name]
+		if not (member and member.kind == "property") then
+			types.fail(`TweenService:Create no property named '{name}' for object '{target.name}'`)
+		end
+		local own, given = types.of(properties.get(target, name)), types.of(goal)
+		if own ~= given then
+			local mismatch = `(property is a '{own}', but given type is '{given}')`
+			types.fail(`TweenService:Create property named '{name}' cannot be tweened due to type mismatch {mismatch}`)
+		elseif not (BLENDS[own] and member.writable) then
+			types.fail(`TweenService:Create property named '{name}' on object '{target.name}' cannot be tweened`)
+		end
+		-- What a setter refuses is refused now, to the script, and not in some later frame.
+		properties.set(target, name, properties.get(target, name))
+	end
+	local tween = tree.create("Tween")
+	tween.target, tween.info, tween.goals, tween.from =
+		target, types.expect(info, "TweenInfo", 2), table.clone(goals), {}
+	tween.properties.Instance = target.instance
+	return tween
 end
 
 classes.define("TweenService", {
 	methods = {
 		Create = function(_, instance, info, goals)
-			if info.RepeatCount ~= 0 or info.Reverses or info.DelayTime > 0 then
-				types.notSimulated("A tween that repeats, reverses or has a delay")
-			end
-			local tween = tree.create("Tween")
-			tween.target, tween.info, tween.goals = tree.nodeOf(instance), info, table.clone(goals)
-			return tween.instance
+			return create(tree.nodeOf(types.expect(instance, "Instance")), info, goals).instance
+		end,
+		GetValue = function(_, ...)
+			return ease(...)
+		end,
+	},
+})
+
+classes.define("Tween", {
+	get = {
+		TweenInfo = function(tween)
+			return tween.info
 		end,
 	},
 })
 
 classes.define("TweenBase", {
-	get = {
-		PlaybackState = function(tween)
-			return tween.state or STATES.Begin
-		end,
-	},
+	defaults = { PlaybackState = STATES.Begin },
 	events = { "Completed" },
 	methods = {
 		Play = play,
+		Pause = function(tween)
+			if properties.get(tween, "PlaybackState") == STATES.Playing then
+				playing[tween], tween.pausedAfter = nil, scheduler.clock() - (playing[tween] or 0)
+				setState(tween, STATES.Paused)
+			end
+		end,
 		Cancel = function(tween)
-			if playing[tween] then
+			if playing[tween] or tween.pausedAfter then
 				finish(tween, STATES.Cancelled)
 			end
 		end,
 	},
 })
 
-return {}
+local function tweenGui(
+	gui: any,
+	goals: any,
+	direction: any,
+	style: any,
+	seconds: number?,
+	override: boolean?,
+	callback: any
+): boolean
+	if not tree.serviceOf(gui) then
+		types.fail("Can only tween objects in the workspace")
+	end
+	local tween = create(gui, parameters.TweenInfo.new(seconds, style, direction), goals)
+	if next(rivalsOf(tween)) and not override then
+		return false
+	elseif callback then
+		tree.signal(tween, "Completed").value:Once(function(state)
+			callback(Enum.TweenStatus[if state == STATES.Completed then "Completed" else "Canceled"])
+		end)
+	end
+	play(tween)
+	return true
+end
+
+classes.define("GuiObject", {
+	methods = {
+		TweenPosition = function(gui, position, ...)
+			return tweenGui(gui, { Position = position }, ...)
+		end,
+		TweenSize = function(gui, size, ...)
+			return tweenGui(gui, { Size = size }, ...)
+		end,
+		TweenSizeAndPosition = function(gui, size, position, ...)
+			return tweenGui(gui, { Size = size, Position = position }, ...)
+		end,
+	},
+})

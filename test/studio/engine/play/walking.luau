@@ -1,87 +1,112 @@
--- Characters walk in straight lines on level ground, stop at solid parts, and touch what they pass through.
+-- Characters walk in straight lines on level ground, and stop at solid parts.
 
+local CFrame = require("datatypes/cframe")
+local camera = require("classes/camera")
 local classes = require("core/classes")
-local enums = require("datatypes/enums")
-local globals = require("core/globals")
-local parts = require("classes/parts")
+local humanoids = require("play/humanoids")
+local obstacles = require("play/obstacles")
 local players = require("play/players")
 local properties = require("core/properties")
+local relay = require("play/relay")
+local rigs = require("play/rigs")
 local scheduler = require("core/scheduler")
+local touches = require("play/touches")
 local tree = require("core/tree")
-local types = require("core/types")
+local vectors = require("datatypes/vectors")
 local window = require("core/window")
 
-local CFrame, Enum, get, Vector3 = globals.CFrame, enums.Enum, properties.get, globals.Vector3
+local get, Vector3 = properties.get, vectors.Vector3
 
 local LEVEL = Vector3.new(1, 0, 1)
 local GIVE_UP_SECONDS = 8
 local ARRIVAL_STUDS = 1
-local STRIDE_STUDS = 0.5
-local AGENT_RADIUS = 2
--- Half a character's box, and half of the part of it that a low step does not stop.
-local BODY, TRUNK = Vector3.new(1, 3.05, 1), Vector3.new(1, 1, 1)
 
-local function overlaps(part: any, position: any, half: any): boolean
-	local extent, center = parts.extentIn(part, CFrame.new(position))
-	local gap = center:Abs() - extent - half
-	return math.max(gap.X, gap.Y, gap.Z) < 0
-end
-
-local function scenery(): { any }
-	local found = {}
-	for _, part in parts.within(tree.service("Workspace")) do
-		found[#found + 1] = not tree.childOfClass(part.parent, "Humanoid") and part or nil
-	end
-	return found
-end
-
-local function solidAt(position: any, among: { any }): any?
-	for _, part in among do
-		if get(part, "CanCollide") and overlaps(part, position, TRUNK) then
-			return part
-		end
-	end
-	return nil
-end
-
+-- By humanoid: a `goal` with its `deadline` and perhaps the `part` that it moves with, or a `direction`.
 local walks = {}
 
-local function touch(root: any, among: { any })
-	local before = root.touching or {}
-	root.touching = {}
-	for _, part in among do
-		root.touching[part] = get(part, "CanTouch") and overlaps(part, get(root, "Position"), BODY) or nil
-		if root.touching[part] ~= before[part] then
-			tree.fire(part, if before[part] then "TouchEnded" else "Touched", root.instance)
+local reportPace, reportBump
+
+local function setPace(humanoid: any, direction: any, speed: number)
+	local root, old = rigs.rootOf(humanoid.parent), humanoid.speed or 0
+	if speed == old and direction:FuzzyEq(get(humanoid, "MoveDirection"), 0.05) then
+		return
+	end
+	humanoid.speed = speed
+	tree.store(humanoid, "MoveDirection", direction)
+	if root then
+		tree.store(root, "Velocity", direction * speed)
+	end
+	if speed ~= old then
+		tree.fire(humanoid, "Running", speed)
+	end
+	if window.isClient and humanoid.parent == players.localCharacter() then
+		reportPace(humanoid, direction, speed)
+	end
+end
+
+local function bump(root: any, solid: any)
+	if root.pressedAgainst ~= solid then
+		root.pressedAgainst = solid
+		touches.stepped(root.parent)
+		if window.isClient and root.parent == players.localCharacter() then
+			reportBump(root, solid.instance)
 		end
 	end
+end
+
+reportPace = relay("pace", function(_, ...)
+	setPace(...)
+end)
+reportBump = relay("bump", function(_, root, solid)
+	if solid then
+		bump(root, tree.nodeOf(solid))
+	end
+end)
+
+-- What is left of the way. Nothing once it has arrived.
+local function wayOf(walk: any, root: any): any?
+	if walk.direction then
+		return walk.direction
+	end
+	local goal = if walk.part then get(walk.part, "CFrame") * walk.goal else walk.goal
+	local left = (goal - get(root, "Position")) * LEVEL
+	return if left.Magnitude > ARRIVAL_STUDS then left.Unit else nil
 end
 
 -- Returns whether the walk has arrived, or nothing while it goes on.
 local function step(humanoid: any, walk: any, seconds: number): boolean?
-	local root = tree.nodeOf(get(humanoid, "RootPart"))
-	if not root or scheduler.clock() > walk.deadline then
+	local root = rigs.rootOf(humanoid.parent)
+	if not root or humanoid.dead or scheduler.clock() > (walk.deadline or math.huge) then
 		return false
-	elseif window.isServer and players.ofCharacter(humanoid.parent) and not root.ownedByServer then
+	elseif window.isServer and not rigs.isControlled(humanoid.parent) then
 		-- The client owns it, so the server's walk reports success and moves nothing.
 		return true
 	end
-	local among, studs = scenery(), if get(root, "Anchored") then 0 else get(humanoid, "WalkSpeed") * seconds
-	while studs > 0 do
-		local left = (walk.goal - get(root, "Position")) * LEVEL
-		if left.Magnitude <= ARRIVAL_STUDS then
-			return true
-		end
-		local stride = left.Unit * math.min(studs, STRIDE_STUDS)
-		if solidAt(get(root, "Position") + stride, among) then
+	local way, speed = wayOf(walk, root), get(humanoid, "WalkSpeed")
+	local studs, solids = speed * seconds, obstacles.all()
+	while way and studs > 0 do
+		if get(root, "Anchored") or get(humanoid, "PlatformStand") or humanoids.stateOf(humanoid) == "Seated" then
+			speed = 0
 			break
 		end
-		for _, part in parts.within(humanoid.parent) do
-			properties.set(part, "Position", get(part, "Position") + stride)
+		local frame = get(root, "CFrame")
+		local position = frame.Position + way * math.min(studs, obstacles.STRIDE_STUDS)
+		local solid = obstacles.at(position, solids, get(root, "CollisionGroup"))
+		if solid then
+			bump(root, solid)
+			speed = 0
+			break
 		end
-		touch(root, among)
-		studs -= STRIDE_STUDS
+		local facing = if get(humanoid, "AutoRotate")
+			then CFrame.lookAlong(position, way)
+			else frame.Rotation + position
+		rigs.move(root, facing, { onFoot = true })
+		way, studs = wayOf(walk, root), studs - obstacles.STRIDE_STUDS
 	end
+	if not way then
+		return true
+	end
+	setPace(humanoid, way, speed)
 	return nil
 end
 
@@ -89,114 +114,41 @@ scheduler.everyFrame(function()
 	return next(walks) ~= nil
 end, function(seconds)
 	for humanoid, walk in table.clone(walks) do
-		local reached = step(humanoid, walk, seconds)
-		if reached ~= nil then
+		local reached = if walk.isSpent then true else step(humanoid, walk, seconds)
+		-- The default controls overrule a script's Move in the next frame.
+		walk.isSpent = walk.direction and window.isClient and humanoid.parent == players.localCharacter()
+		if reached ~= nil and walks[humanoid] == walk then
 			walks[humanoid] = nil
-			tree.fire(humanoid, "MoveToFinished", reached)
+			setPace(humanoid, Vector3.zero, 0)
+			tree.fire(humanoid, if walk.goal then "MoveToFinished" else "", reached)
 		end
 	end
 end)
 
+local function moveTo(humanoid: any, goal: any, instance: any?)
+	local part = tree.nodeOf(instance)
+	local point = if part then get(part, "CFrame"):PointToObjectSpace(goal) else goal
+	tree.store(humanoid, "WalkToPart", instance)
+	tree.store(humanoid, "WalkToPoint", point)
+	if not window.isEdit then
+		walks[humanoid] = { goal = point, part = part, deadline = scheduler.clock() + GIVE_UP_SECONDS }
+	end
+end
+
+local function move(humanoid: any, given: any, relativeToCamera: boolean?)
+	local view = relativeToCamera and camera.current()
+	local turn = if view then select(2, get(view, "CFrame"):ToOrientation()) else 0
+	local direction = CFrame.Angles(0, turn, 0) * given * LEVEL
+	if direction.Magnitude > 0 and not window.isEdit then
+		walks[humanoid] = { direction = direction.Unit }
+	elseif walks[humanoid] then
+		walks[humanoid] = { isSpent = true }
+	end
+end
+
 classes.define("Humanoid", {
-	events = { "MoveToFinished" },
-	methods = {
-		MoveTo = function(humanoid, goal)
-			walks[humanoid] = not window.isEdit and { goal = goal, deadline = scheduler.clock() + GIVE_UP_SECONDS }
-				or nil
-		end,
-	},
-})
-
-classes.define("BasePart", {
-	events = { "Touched", "TouchEnded" },
-	methods = {
-		SetNetworkOwner = function(part, player)
-			if not window.isServer then
-				types.fail("Network Ownership API can only be called from the Server.")
-			elseif get(part, "Anchored") then
-				types.fail(
-					"Network Ownership API cannot be called on Anchored parts or parts welded to Anchored parts."
-				)
-			end
-			part.ownedByServer, part.ownerIsSet = player == nil, true
-		end,
-		SetNetworkOwnershipAuto = function(part)
-			part.ownedByServer, part.ownerIsSet = nil, nil
-		end,
-		GetNetworkOwnershipAuto = function(part)
-			return not part.ownerIsSet
-		end,
-		GetNetworkOwner = function(part)
-			local player = not part.ownedByServer and players.ofCharacter(part.parent)
-			return if player then player.instance else nil
-		end,
-	},
-})
-
-local function isClear(from: any, to: any, among: { any }): boolean
-	local strides = math.max(math.ceil((to - from).Magnitude / STRIDE_STUDS), 1)
-	for stride = 1, strides do
-		if solidAt(from:Lerp(to, stride / strides), among) then
-			return false
-		end
-	end
-	return true
-end
-
--- The fewest straight legs between the corners of solid parts.
-local function search(start: any, finish: any): { any }?
-	local among, open = scenery(), { Vector3.new(finish.X, start.Y, finish.Z) }
-	local goal = open[1]
-	for _, part in among do
-		local half, center = parts.extentIn(part, CFrame.identity)
-		if get(part, "CanCollide") and math.abs(center.Y - start.Y) < half.Y + TRUNK.Y then
-			for _, way in { Vector3.new(1, 0, 1), Vector3.new(1, 0, -1), Vector3.new(-1, 0, 1), Vector3.new(-1, 0, -1) } do
-				table.insert(open, Vector3.new(center.X, start.Y, center.Z) + way * (half + LEVEL * (AGENT_RADIUS + 1)))
-			end
-		end
-	end
-	local routes = { { start } }
-	for _, route in routes do
-		for index, corner in open do
-			if isClear(route[#route], corner, among) then
-				open[index] = nil
-				table.insert(routes, table.move({ corner }, 1, 1, #route + 1, table.clone(route)))
-				if corner == goal then
-					return routes[#routes]
-				end
-			end
-		end
-	end
-	return nil
-end
-
-classes.define("PathfindingService", {
-	methods = {
-		CreatePath = function()
-			return tree.create("Path").instance
-		end,
-	},
-})
-
-classes.define("Path", {
-	get = {
-		Status = function(path)
-			return Enum.PathStatus[if path.route then "Success" else "NoPath"]
-		end,
-	},
-	methods = {
-		ComputeAsync = function(path, start, finish)
-			scheduler.pause()
-			path.route = math.abs(finish.Y - start.Y) < 10 and search(start, finish) or nil
-		end,
-		-- They lie on the ground.
-		GetWaypoints = function(path)
-			local waypoints = {}
-			for index, point in path.route or {} do
-				local position = point - Vector3.new(0, 3, 0)
-				waypoints[index] = globals.PathWaypoint.new(position)
-			end
-			return waypoints
-		end,
-	},
+	defaults = { MoveDirection = Vector3.zero, WalkToPoint = Vector3.zero },
+	set = { WalkToPoint = moveTo },
+	events = { "MoveToFinished", "Running" },
+	methods = { MoveTo = moveTo, Move = move },
 })

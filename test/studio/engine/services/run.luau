@@ -28,13 +28,49 @@ local function onlyWithRenderer()
 	end
 end
 
-classes.define("RunService", { events = { "Heartbeat", "Stepped", "PostSimulation" } })
+classes.define("RunService", { events = { "Heartbeat", "Stepped", "PreAnimation", "PreSimulation", "PostSimulation" } })
 classes.define("RunService", { events = { RenderStepped = onlyWithRenderer, PreRender = onlyWithRenderer } })
 
 local started = scheduler.clock()
 
-for _, event in { "PreRender", "RenderStepped", "Stepped", "PostSimulation", "Heartbeat" } do
-	local isRender, needsPhysics = string.find(event, "Render") ~= nil, event == "Stepped" or event == "PostSimulation"
+-- The lowest priority first.
+local renderSteps = {}
+
+classes.define("RunService", {
+	methods = {
+		BindToRenderStep = function(_, name, priority, run)
+			local position = #renderSteps + 1
+			while position > 1 and renderSteps[position - 1].priority > priority do
+				position -= 1
+			end
+			local step =
+				{ name = name, priority = priority, run = types.expect(run, "function", 3), owner = scheduler.owner() }
+			table.insert(renderSteps, position, step)
+		end,
+		UnbindFromRenderStep = function(_, name)
+			for index = #renderSteps, 1, -1 do
+				if renderSteps[index].name == name then
+					table.remove(renderSteps, index)
+				end
+			end
+		end,
+	},
+})
+
+scheduler.everyFrame(function()
+	return #renderSteps > 0 and window.draws()
+end, function(seconds)
+	for _, step in table.clone(renderSteps) do
+		scheduler.resume(scheduler.create(step.run, step.owner), seconds)
+	end
+end)
+
+local FRAME =
+	{ "PreRender", "RenderStepped", "PreAnimation", "PreSimulation", "Stepped", "PostSimulation", "Heartbeat" }
+
+for _, event in FRAME do
+	local isRender = string.find(event, "Render") ~= nil
+	local needsPhysics = not isRender and event ~= "Heartbeat"
 	scheduler.everyFrame(function()
 		local service = tree.findService("RunService")
 		local signal = service and service.signals and service.signals[event]
@@ -52,7 +88,12 @@ end
 classes.define("Debris", {
 	methods = {
 		AddItem = function(_, instance, lifetime)
-			scheduler.task.delay(lifetime or 10, tree.destroy, tree.nodeOf(instance))
+			-- It goes even if the script that asked has ended by then.
+			scheduler.task.delay(
+				lifetime or 10,
+				scheduler.create(tree.destroy, scheduler.ENGINE),
+				tree.nodeOf(instance)
+			)
 		end,
 	},
 })

@@ -1,7 +1,10 @@
 -- Raycasts and overlap queries. Every part counts as its box, and terrain is not hit.
 
 local CFrame = require("datatypes/cframe")
+local boxes = require("classes/boxes")
 local classes = require("core/classes")
+local collisionGroups = require("services/collision-groups")
+local enums = require("datatypes/enums")
 local parts = require("classes/parts")
 local properties = require("core/properties")
 local tree = require("core/tree")
@@ -13,16 +16,37 @@ local AXES = { X = Vector3.xAxis, Y = Vector3.yAxis, Z = Vector3.zAxis }
 
 local newResult = types.define("RaycastResult", {})
 
-local function candidates(world: any, params: any?): { any }
-	local found = {}
-	for _, part in parts.within(world) do
-		local isListed = false
-		for _, instance in params and params.FilterDescendantsInstances or {} do
-			isListed = isListed or part.instance == instance or tree.isBelow(part, tree.nodeOf(instance))
+local world = {}
+
+local function isListed(part: any, list: { any }): boolean
+	for _, instance in list do
+		if part.instance == instance or tree.isBelow(part, tree.nodeOf(instance)) then
+			return true
 		end
-		local passes = isListed == (params ~= nil and params.FilterType.Name == "Include")
-		local isSolid = get(part, "CanCollide") or (get(part, "CanQuery") and not (params and params.RespectCanCollide))
-		found[#found + 1] = passes and isSolid and part or nil
+	end
+	return false
+end
+
+local function filterOf(params: any?): (part: any) -> boolean
+	return function(part)
+		return not params
+			or (
+				isListed(part, params.FilterDescendantsInstances) == (params.FilterType.Name == "Include")
+				and not isListed(part, params.ExcludeInstances or {})
+				and (not params.IncludeInstances or isListed(part, params.IncludeInstances))
+				and (get(part, "CanCollide") or not params.RespectCanCollide)
+				and collisionGroups.collide(params.CollisionGroup, get(part, "CollisionGroup"))
+			)
+	end
+end
+
+-- The parts that may reach into the bounds.
+local function candidates(root: any, bounds: { number }, accepts: (part: any) -> boolean): { any }
+	local found = {}
+	for _, part in parts.within(root) do
+		if boxes.meet(boxes.of(part), bounds, 0.01) and (get(part, "CanCollide") or get(part, "CanQuery")) then
+			found[#found + 1] = accepts(part) and part or nil
+		end
 	end
 	return found
 end
@@ -52,10 +76,11 @@ end
 
 local MAX_RAY_STUDS = 15000
 
-local function raycast(world: any, origin: any, direction: any, params: any?): any?
-	local best, hit = math.huge, nil
-	direction *= math.min(1, MAX_RAY_STUDS / direction.Magnitude)
-	for _, part in candidates(world, params) do
+-- `root` is the Workspace unless given.
+function world.cast(origin: any, given: any, accepts: (part: any) -> boolean, root: any?): any?
+	local best, hit, direction = math.huge, nil, given * math.min(1, MAX_RAY_STUDS / given.Magnitude)
+	local bounds = boxes.around(origin + direction / 2, direction:Abs() / 2)
+	for _, part in candidates(root or tree.service("Workspace"), bounds, accepts) do
 		local share, normal = entry(part, origin, direction)
 		if share and share < best then
 			best = share
@@ -66,28 +91,68 @@ local function raycast(world: any, origin: any, direction: any, params: any?): a
 	return hit and newResult(hit)
 end
 
-local function boundsInBox(world: any, frame: any, size: any, params: any?): { any }
+-- Of the parts near the box, those that pass the test, up to `most` unless that is 0.
+local function near(root: any, frame: any, size: any, accepts: any, most: number, test: (any) -> boolean): { any }
 	local found = {}
-	for _, part in candidates(world, params) do
-		local half, center = parts.extentIn(part, frame)
-		local gap = center:Abs() - half - size / 2
-		local hasRoom = not params or params.MaxParts == 0 or #found < params.MaxParts
-		found[#found + 1] = hasRoom and math.max(gap.X, gap.Y, gap.Z) < 0 and part.instance or nil
+	for _, part in candidates(root, boxes.around(frame.Position, Vector3.one * size.Magnitude / 2), accepts) do
+		found[#found + 1] = (most == 0 or #found < most) and test(part) and part.instance or nil
 	end
 	return found
 end
 
+local function inBox(root: any, frame: any, size: any, accepts: any, most: number): { any }
+	return near(root, frame, size, accepts, most, function(part)
+		local half, center = parts.extentIn(part, frame)
+		local gap = center:Abs() - half - size / 2
+		return math.max(gap.X, gap.Y, gap.Z) < 0
+	end)
+end
+
 classes.define("WorldRoot", {
 	methods = {
-		Raycast = raycast,
-		GetPartBoundsInBox = boundsInBox,
-		GetPartBoundsInRadius = function(world, position, radius, params)
-			local found = {}
-			for _, part in candidates(world, params) do
-				local half, center = parts.extentIn(part, CFrame.new(position))
-				found[#found + 1] = (center:Abs() - half):Max(Vector3.zero).Magnitude < radius and part.instance or nil
-			end
-			return found
+		Raycast = function(root, origin, direction, params)
+			return world.cast(origin, direction, filterOf(params), root)
+		end,
+		GetPartBoundsInBox = function(root, frame, size, params)
+			return inBox(root, frame, size, filterOf(params), params and params.MaxParts or 0)
+		end,
+		GetPartBoundsInRadius = function(root, position, radius, params)
+			local frame, most = CFrame.new(position), params and params.MaxParts or 0
+			return near(root, frame, Vector3.one * radius * 2, filterOf(params), most, function(part)
+				local half, center = parts.extentIn(part, frame)
+				return (center:Abs() - half):Max(Vector3.zero).Magnitude < radius
+			end)
+		end,
+		GetPartsInPart = function(root, instance, params)
+			local own, most = tree.nodeOf(instance), params and params.MaxParts or 0
+			return near(root, instance.CFrame, instance.Size, filterOf(params), most, function(part)
+				return part ~= own and boxes.overlap(own, part, 0)
+			end)
 		end,
 	},
 })
+
+-- The older queries take an instance to ignore, a list of them, or a list of the only ones to find.
+for raySuffix, regionSuffix in { [""] = "", WithIgnoreList = "WithIgnoreList", WithWhitelist = "WithWhiteList" } do
+	local function listFilter(given: any): (part: any) -> boolean
+		local list = if raySuffix == "" then { given } else types.expect(given, "table", 2)
+		return function(part)
+			return isListed(part, list) == (raySuffix == "WithWhitelist")
+		end
+	end
+	local function onRay(root: any, ray: any, given: any): (any?, any, any, any)
+		local hit = world.cast(types.expect(ray, "Ray").Origin, ray.Direction, listFilter(given), root)
+		if hit then
+			return hit.Instance, hit.Position, hit.Normal, hit.Material
+		end
+		return nil, ray.Origin + ray.Direction, Vector3.zero, enums.Enum.Material.Air
+	end
+	local function inRegion(root: any, region: any, given: any, most: number?): { any }
+		return inBox(root, region.CFrame, region.Size, listFilter(given), most or 20)
+	end
+	classes.define("WorldRoot", {
+		methods = { [`FindPartOnRay{raySuffix}`] = onRay, [`FindPartsInRegion3{regionSuffix}`] = inRegion },
+	})
+end
+
+return world

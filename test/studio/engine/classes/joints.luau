@@ -1,0 +1,75 @@
+-- Making and breaking joints. None holds a part in place, as nothing here falls.
+
+local classes = require("core/classes")
+local parts = require("classes/parts")
+local properties = require("core/properties")
+local tree = require("core/tree")
+local types = require("core/types")
+local window = require("core/window")
+
+local get = properties.get
+
+local function breakJoints(root: any)
+	local loosened = {}
+	for _, part in parts.within(root) do
+		loosened[part.instance] = true
+		-- A character lives by its neck.
+		local humanoid = part.name == "Head" and part.parent and tree.childOfClass(part.parent, "Humanoid")
+		if humanoid and get(humanoid, "RequiresNeck") and not window.isEdit then
+			properties.set(humanoid, "Health", 0)
+		end
+	end
+	local world = tree.service("Workspace")
+	for _, node in tree.descendants(if tree.isBelow(root, world) then world else root) do
+		local isJoint = node.class.isA.JointInstance or node.class.isA.WeldConstraint
+		if isJoint and (loosened[get(node, "Part0")] or loosened[get(node, "Part1")]) then
+			tree.setParent(node, nil)
+		end
+	end
+end
+
+local FACES = { "Top", "Bottom", "Left", "Right", "Front", "Back" }
+local HINGES = { Hinge = true, Motor = true, SteppingMotor = true }
+
+-- Surfaces would only stick together, which changes nothing here. Those that would turn are refused.
+local function makeJoints(root: any)
+	for _, part in parts.within(root) do
+		for _, face in FACES do
+			local surface = part.properties[`{face}Surface`]
+			if surface and HINGES[surface.Name] then
+				types.notSimulated(`Joining a {surface.Name} surface`)
+			end
+		end
+	end
+end
+
+for name, method in { BreakJoints = breakJoints, MakeJoints = makeJoints } do
+	local function forEach(workspace: any, instances: { any }?)
+		for _, instance in instances or { workspace.instance } do
+			method(tree.nodeOf(instance))
+		end
+	end
+	classes.define("BasePart", { methods = { [name] = method } })
+	classes.define("Model", { methods = { [name] = method } })
+	classes.define("Workspace", { methods = { [name] = forEach } })
+end
+
+classes.define("JointInstance", {
+	get = {
+		Active = function(joint)
+			local isWhole = get(joint, "Part0") ~= nil and get(joint, "Part1") ~= nil
+			return isWhole and get(joint, "Enabled") and tree.isBelow(joint, tree.service("Workspace"))
+		end,
+	},
+})
+
+classes.define("Motor", {
+	defaults = { CurrentAngle = 0 },
+	methods = {
+		SetDesiredAngle = function(motor, angle)
+			properties.set(motor, "DesiredAngle", angle)
+		end,
+	},
+})
+
+classes.define("Motor6D", { defaults = { Transform = require("datatypes/cframe").identity } })

@@ -1,0 +1,113 @@
+-- A character moves as one piece with its root part. Where a client moves its own, the server follows.
+
+local classes = require("core/classes")
+local packing = require("core/packing")
+local parts = require("classes/parts")
+local players = require("play/players")
+local properties = require("core/properties")
+local relay = require("play/relay")
+local replication = require("play/replication")
+local tree = require("core/tree")
+local window = require("core/window")
+
+local get = properties.get
+local rigs = {}
+
+-- `onFoot` is false for a teleport. `from` is the context that made the move, if it was not this one.
+export type Move = { onFoot: boolean?, from: string? }
+
+function rigs.humanoidOf(character: any?): any?
+	return character and tree.childOfClass(character, "Humanoid")
+end
+
+function rigs.rootOf(character: any?): any?
+	local root = character and (tree.child(character, "HumanoidRootPart") or tree.child(character, "Torso"))
+	return if root and root.class.isA.BasePart then root else nil
+end
+
+local function isRoot(part: any): boolean
+	return (part.name == "HumanoidRootPart" or part.name == "Torso")
+		and rigs.rootOf(part.parent) == part
+		and rigs.humanoidOf(part.parent) ~= nil
+end
+
+-- Whether this DataModel decides what the character does.
+function rigs.isControlled(character: any?): boolean
+	if window.isClient then
+		return character ~= nil and (character == players.localCharacter() or not packing.shared[character.id])
+	end
+	local root = rigs.rootOf(character)
+	return window.isServer and (not players.ofCharacter(character) or (root ~= nil and root.ownedByServer == true))
+end
+
+local listeners, ongoing = {}, nil
+
+function rigs.onMove(listener: (character: any, onFoot: boolean) -> ())
+	table.insert(listeners, listener)
+end
+
+function rigs.move(root: any, frame: any, move: Move)
+	local shift = frame * get(root, "CFrame"):Inverse()
+	-- One message stands for the changes of all its parts.
+	for _, part in parts.within(root.parent) do
+		if part ~= root and not get(part, "Anchored") then
+			replication.applyExcept("all", "property", part, "CFrame", shift * get(part, "CFrame"))
+		end
+	end
+	if packing.shared[root.id] then
+		replication.broadcast("rigMoved", { id = root.id, values = packing.pack(frame, move.onFoot) }, move.from)
+	end
+	ongoing = move
+	replication.applyExcept("all", "property", root, "CFrame", frame)
+	ongoing = nil
+end
+
+window.onMessage("rigMoved", function(message)
+	local root, frame, onFoot = packing.shared[message.id], packing.unpack(message.values)
+	if root and root.parent then
+		rigs.move(root, frame, { onFoot = onFoot, from = "server" })
+	end
+end)
+
+-- Both sides count the server's moves of a root, so that a step which crossed a teleport on its way is dropped.
+local report = relay("moved", function(player, root, frame, onFoot, serverMoves)
+	if
+		players.ofCharacter(root.parent) == player
+		and not root.ownedByServer
+		and serverMoves == (root.serverMoves or 0)
+	then
+		rigs.move(root, frame, { onFoot = onFoot, from = player.context })
+	end
+end)
+
+tree.observe(function(kind, root, key, _, frame)
+	if key ~= "CFrame" or kind ~= "property" or window.isEdit or not isRoot(root) then
+		return
+	end
+	local move = ongoing or { from = replication.isApplying() and "server" or nil }
+	ongoing = nil
+	if (move.from or window.context) == "server" then
+		root.serverMoves = packing.shared[root.id] and (root.serverMoves or 0) + 1
+	elseif window.isClient and root.parent == players.localCharacter() then
+		report(root, frame, move.onFoot, root.serverMoves or 0)
+	end
+	for _, listener in listeners do
+		listener(root.parent, move.onFoot == true)
+	end
+end)
+
+classes.define("BasePart", {
+	set = {
+		CFrame = function(part, frame)
+			if properties.stored(part, "CFrame") == frame then
+				return
+			elseif not window.isEdit and isRoot(part) then
+				rigs.move(part, frame, {})
+			else
+				tree.store(part, "CFrame", frame)
+			end
+		end,
+	},
+})
+
+return rigs

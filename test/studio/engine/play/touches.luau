@@ -1,0 +1,192 @@
+-- Touched and TouchEnded. Only characters move by themselves here, so every touch is one of a character's parts.
+
+local boxes = require("classes/boxes")
+local classes = require("core/classes")
+local parts = require("classes/parts")
+local properties = require("core/properties")
+local rigs = require("play/rigs")
+local scheduler = require("core/scheduler")
+local tree = require("core/tree")
+local types = require("core/types")
+local window = require("core/window")
+
+local get = properties.get
+local touches = {}
+
+-- Feet touch the floor that they stand on.
+local CONTACT_STUDS = 0.05
+-- No part of a character, a held tool's included, is taken to reach further from its root.
+local REACH_STUDS = 12
+
+local reactions = {}
+
+-- For parts that answer a touch without any script, such as seats.
+function touches.react(applies: (part: any) -> boolean, react: (part: any, humanoid: any) -> ())
+	table.insert(reactions, { applies = applies, react = react })
+end
+
+local function isListenedTo(node: any): boolean
+	return tree.childOfClass(node, "TouchTransmitter") ~= nil
+end
+
+local function reactionOf(part: any): any?
+	for _, reaction in reactions do
+		if reaction.applies(part) then
+			return reaction
+		end
+	end
+	return nil
+end
+
+local function announce(event: string, limb: any, other: any)
+	for part, touched in { [limb] = other, [other] = limb } do
+		if isListenedTo(part) then
+			tree.fire(part, event, touched.instance)
+		end
+		local humanoid = event == "Touched" and rigs.humanoidOf(part.parent)
+		if humanoid then
+			tree.fire(humanoid, event, touched.instance, part.instance)
+		end
+	end
+end
+
+local function setContact(limb: any, other: any, isTouching: boolean)
+	limb.touching, other.touching = limb.touching or {}, other.touching or {}
+	limb.touching[other], other.touching[limb] = isTouching or nil, isTouching or nil
+	announce(if isTouching then "Touched" else "TouchEnded", limb, other)
+end
+
+local function review(character: any, scene: { any })
+	local humanoid, root = rigs.humanoidOf(character), rigs.rootOf(character)
+	if not (humanoid and root) then
+		return
+	end
+	local limbs, isHeard = parts.within(character), humanoid.signals ~= nil and humanoid.signals.Touched ~= nil
+	for _, limb in limbs do
+		isHeard = isHeard or isListenedTo(limb)
+	end
+	local near, reach = {}, boxes.of(root)
+	for _, part in scene do
+		local matters = (isHeard or isListenedTo(part) or reactionOf(part))
+			and boxes.meet(boxes.of(part), reach, REACH_STUDS)
+		local canMove = matters and not (get(root, "Anchored") and get(part, "Anchored"))
+		near[#near + 1] = canMove and get(part, "CanTouch") and not tree.isBelow(part, character) and part or nil
+	end
+	local begun = {}
+	for _, limb in limbs do
+		local now = {}
+		for _, part in if get(limb, "CanTouch") then near else {} do
+			now[part] = limb.pressedAgainst == part or boxes.overlap(limb, part, CONTACT_STUDS) or nil
+		end
+		for part in table.clone(limb.touching or {}) do
+			-- Another character may have its own reason to hold the contact.
+			if not now[part] and not (part.parent and boxes.overlap(limb, part, CONTACT_STUDS)) then
+				setContact(limb, part, false)
+			end
+		end
+		for part in now do
+			if not (limb.touching and limb.touching[part]) then
+				setContact(limb, part, true)
+				begun[part] = reactionOf(part)
+			end
+		end
+	end
+	for part, reaction in begun do
+		reaction.react(part, humanoid)
+	end
+end
+
+local isStale = false
+
+local function reviewAll()
+	local world = tree.service("Workspace")
+	local scene = parts.within(world)
+	isStale = false
+	for _, node in tree.descendants(world) do
+		if node.class.isA.Humanoid then
+			review(node.parent, scene)
+		end
+	end
+end
+
+-- A step counts at once, so that none is missed. Anything else counts if it still holds in the next frame.
+function touches.stepped(character: any)
+	local world = tree.service("Workspace")
+	if tree.isBelow(character, world) then
+		review(character, parts.within(world))
+	end
+end
+
+rigs.onMove(function(character, onFoot)
+	rigs.rootOf(character).pressedAgainst = nil
+	if onFoot then
+		touches.stepped(character)
+	else
+		isStale = true
+	end
+end)
+
+scheduler.everyFrame(function()
+	return isStale
+end, reviewAll)
+
+local SHAPING = { CFrame = true, Size = true, CanTouch = true, Anchored = true }
+
+tree.observe(function(kind, node, key)
+	if window.isEdit or isStale then
+		return
+	elseif kind == "parent" then
+		isStale = tree.isBelow(node, tree.service("Workspace"))
+			and (node.class.isA.PVInstance or node.class.isA.Folder or node.class.isA.TouchTransmitter) == true
+	elseif SHAPING[key] and node.class.isA.BasePart and not rigs.humanoidOf(node.parent) then
+		isStale = isListenedTo(node)
+	end
+end)
+
+local function addTransmitter(part: any)
+	if not get(part, "CanTouch") then
+		types.fail("Touch events cannot be connected to a part whose CanTouch is false")
+	elseif not isListenedTo(part) and not window.isEdit then
+		local transmitter = tree.create("TouchTransmitter", "TouchInterest")
+		transmitter.properties.Archivable = false
+		tree.setParent(transmitter, part)
+	end
+end
+
+local function whenConnected(event: string): (any) -> ()
+	return function(part)
+		tree.signal(part, event).beforeListen = function()
+			addTransmitter(part)
+		end
+	end
+end
+
+local function setCanTouch(part: any, canTouch: boolean)
+	if canTouch == get(part, "CanTouch") then
+		return
+	end
+	tree.store(part, "CanTouch", canTouch)
+	if not canTouch and isListenedTo(part) then
+		tree.destroy(tree.childOfClass(part, "TouchTransmitter"))
+		tree.signal(part, "Touched"):clear()
+		tree.signal(part, "TouchEnded"):clear()
+	end
+end
+
+classes.define("Humanoid", { events = { "Touched" } })
+classes.define("BasePart", {
+	set = { CanTouch = setCanTouch },
+	events = { Touched = whenConnected("Touched"), TouchEnded = whenConnected("TouchEnded") },
+	methods = {
+		GetTouchingParts = function(part)
+			local found, takesAll = {}, isListenedTo(part)
+			for _, other in parts.within(tree.service("Workspace")) do
+				local counts = takesAll or (get(part, "CanCollide") and get(other, "CanCollide"))
+				found[#found + 1] = counts and other ~= part and boxes.overlap(part, other, 0) and other.instance or nil
+			end
+			return found
+		end,
+	},
+})
+
+return touches
