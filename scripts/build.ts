@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import type { CatalogEntry } from "../plugin/src/protocol/index.d.ts";
+import { generateWorker } from "./analysis-worker.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { propertyFactsModule } from "./property-facts.ts";
 import { packPlugin } from "./rbxmx.ts";
@@ -20,6 +21,7 @@ const constant = (name: string, type: string, value: unknown): string =>
 
 const version = constant("VERSION", "string", manifest.version);
 write("src/generated/version.ts", version);
+const inWorker = await generateWorker();
 
 // The registry reads the version, so it can load only now.
 const { TOOLS } = await import("../src/tools/registry.ts");
@@ -63,4 +65,4 @@ const { metafile } = await build({
   logLevel: "warning",
   metafile: true,
 });
-write("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(Object.keys(metafile.inputs)));
+write("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices([...Object.keys(metafile.inputs), ...inWorker]));

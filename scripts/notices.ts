@@ -15,9 +15,19 @@ function packageNotice(folder: string): string {
 /** The plugin holds the runtime of the first, and facts about properties from the second. */
 const IN_THE_PLUGIN = ["node_modules/roblox-ts", "node_modules/rbx-dom"];
 
+/** The checker's table of Roblox's API is derived from this, and from rbx-dom. */
+const IN_THE_API_TABLE = "node_modules/@rbxts/types";
+
+const ROBLOX_REFERENCE = notice(
+  "Roblox Engine API reference (CC-BY-4.0)",
+  `The descriptions of classes, members, datatypes and enums are by Roblox Corporation, from
+https://github.com/Roblox/creator-docs by way of @rbxts/types, under https://creativecommons.org/licenses/by/4.0/
+They were shortened to their first paragraph, and their formatting and links were removed.`,
+);
+
 /** The licence of every package that has a part in the bundle. */
 export function thirdPartyNotices(bundledFiles: string[]): string {
   const folders = bundledFiles.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const notices = [...new Set([...folders, ...IN_THE_PLUGIN])].sort().map(packageNotice);
-  return `nikmcp contains the following software.\n\n\n${notices.join("")}`;
+  const notices = [...new Set([...folders, ...IN_THE_PLUGIN, IN_THE_API_TABLE])].sort().map(packageNotice);
+  return `nikmcp contains the following software.\n\n\n${notices.join("")}${ROBLOX_REFERENCE}`;
 }

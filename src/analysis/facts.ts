@@ -1,0 +1,34 @@
+// What scripts do that can excuse a finding in another script. A fact is a text, so that a place can count them.
+
+import type { Side } from "./placement.ts";
+
+export const fact = {
+  /** A string has this text, and so may name an instance or a field. */
+  literal: (text: string): string => `s${text}`,
+  /** A table constructor or a record type has this key. */
+  key: (name: string): string => `k${name}`,
+  read: (name: string): string => `r${name}`,
+  written: (name: string): string => `w${name}`,
+  /** A field of this name is assigned on a value that could be any table. */
+  injected: (name: string): string => `i${name}`,
+  /** Another script passes the table on, inherits from it, or assigns it by a computed key. */
+  opened: (table: string): string => `o${table}`,
+  /** Code gets to this instance. */
+  reached: (id: string): string => `n${id}`,
+  /** Code lists, clones or moves this instance, and so gets to what is in it. */
+  handled: (id: string): string => `h${id}`,
+  /** Code parents something to this instance. */
+  filled: (id: string): string => `f${id}`,
+  /** Code parents an instance of this name somewhere. */
+  moved: (name: string): string => `m${name}`,
+  /** `remote` is `#id`, `.name`, or empty if nothing is known of it. */
+  heard: (side: Side, remote: string): string => `l${side}${remote}`,
+
+  /** Some instance has this name. Only the feeder can deny it, so until it does, this holds. */
+  named: (name: string): string => `N${name}`,
+  /** The engine has `Class`, `Class.Member`, `Enum.Name` or `Enum.Name.Item`. This holds if the feeder says so. */
+  inEngine: (name: string): string => `E${name}`,
+};
+
+/** The facts of which one holds if any script gives a table a field of this name. */
+export const definitionsOf = (name: string): string[] => [fact.key(name), fact.written(name), fact.literal(name)];

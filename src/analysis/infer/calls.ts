@@ -1,0 +1,105 @@
+// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
+
+import { classMembers, type OwnedMember } from "../api/table.ts";
+import type { Call, Expression } from "../syntax/ast.ts";
+import { BUILTINS, HARMLESS, INSTANCE_METHODS, NAMES_NOTHING, PAUSES, parametersOf } from "./builtins.ts";
+import type { CallUse } from "./events.ts";
+import type { Exports } from "./exports.ts";
+import { evaluate } from "./expressions.ts";
+import { evaluateFunction } from "./functions.ts";
+import { useMember } from "./members.ts";
+import { followPath, requireModule } from "./requires.ts";
+import type { Run } from "./run.ts";
+import type { Closure } from "./shapes.ts";
+import { passOn } from "./tables.ts";
+import { asSureAs, BOOLEAN, isSure, join, NIL, textOf, UNKNOWN, type Value, valueOfType } from "./values.ts";
+
+/** The values of a call. Those past the end are unknown. */
+export type Results = Value[] & { module?: Exports };
+
+export const spreads = (last: Expression | undefined): boolean => last?.kind === "call" || last?.kind === "varargs";
+
+const names = new WeakMap<OwnedMember, string>();
+
+/** An old spelling has the name of the new one. */
+function nameOf(member: OwnedMember): string {
+  const { owner, name, deprecated } = member;
+  const proper = deprecated?.toLowerCase().replace(/^task\./, "") === name.toLowerCase() && owner ? deprecated : name;
+  const found = names.get(member) ?? (owner ? `${owner}.${proper}` : name.replace(/^Wait$/, "wait"));
+  names.set(member, found);
+  return found;
+}
+
+function evaluateCallee(run: Run, { callee, method }: Call): { callee: Value; object: Value | undefined } {
+  if (callee.kind !== "index") return { callee: evaluate(run, callee, "call"), object: undefined };
+  const object = evaluate(run, callee.object, "need");
+  const { value } = useMember(run, callee, object, callee.name, method ? "method" : "call");
+  const member =
+    method &&
+    object.kind === "unknown" &&
+    INSTANCE_METHODS.has(callee.name) &&
+    classMembers("Instance").get(callee.name);
+  return { callee: member ? { kind: "builtin", member, maybe: true } : value, object };
+}
+
+function evaluateArguments(run: Run, call: Call, name: string | undefined, object: Value | undefined): Value[] {
+  return call.args.map((argument) => {
+    if (argument.kind === "string" && name && NAMES_NOTHING.has(name)) return { kind: "string", text: argument.value };
+    if (argument.kind !== "function")
+      return evaluate(run, argument, name === "assert" || name?.startsWith("type") ? "test" : "read");
+    return evaluateFunction(run, argument, { given: parametersOf(object), protected: name?.endsWith("pcall") });
+  });
+}
+
+function pass(run: Run, closure: Closure, args: Value[]): void {
+  if (closure.script !== run.node.id) return;
+  for (const [index, { passed }] of closure.parameters.entries()) passed.write(args[index] ?? NIL);
+}
+
+function callClosure(run: Run, closure: Closure, { call, object, args }: CallUse): Results {
+  const all = call.method ? [object ?? UNKNOWN, ...args] : args;
+  pass(run, closure, closure.method ? all.slice(1) : all);
+  // The method is lent to another `self`.
+  if (closure.method && !call.method && object) passOn(run, object);
+  return closure.returns.map((slot) => slot.read());
+}
+
+function callBuiltin(run: Run, member: OwnedMember, use: CallUse): Results {
+  const { call, callee, object, args, name = "" } = use;
+  const [first = UNKNOWN] = args;
+  if (name === "require") {
+    const module = requireModule(run, call, first);
+    return module ? Object.assign([asSureAs(first, module.value)], { module }) : [];
+  }
+  if (name === "RBXScriptSignal.Wait") return parametersOf(object);
+  if (first.kind === "function") {
+    pass(run, first.closure, member.owner === "RBXScriptSignal" ? parametersOf(object) : args.slice(1));
+    if (name === "pcall") return [BOOLEAN, join(first.closure.returns[0]?.read() ?? UNKNOWN, UNKNOWN)];
+  }
+  const special = BUILTINS.get(name)?.(run, use);
+  if (special) return [object?.kind === "unknown" ? asSureAs(object, special) : special];
+  const [signature, ...others] = member.signatures ?? [];
+  return (signature?.returns ?? []).map((type, index) =>
+    others.every(({ returns }) => returns[index] === type) ? asSureAs(callee, valueOfType(type)) : UNKNOWN,
+  );
+}
+
+export function evaluateCall(run: Run, call: Call): Results {
+  const { callee, object } = evaluateCallee(run, call);
+  const name = callee.kind === "builtin" ? nameOf(callee.member) : undefined;
+  const args = evaluateArguments(run, call, name, object);
+  const path = name === "require" ? textOf(args[0]) : undefined;
+  if (path !== undefined) args[0] = followPath(run, path, call.args[0]?.at ?? call.at);
+  const use: CallUse = { call, callee, object, args, spreads: spreads(call.args.at(-1)), name };
+  run.observe?.("call", use);
+  if (!name || !HARMLESS.has(name)) for (const argument of args) passOn(run, argument);
+
+  const hurries =
+    callee.kind === "function"
+      ? callee.closure.hurries
+      : callee.kind === "builtin" && isSure(callee) && !callee.member.yields && !PAUSES.test(name ?? "");
+  if (!hurries) run.frame.pauses++;
+  run.frame.acts++;
+  if (callee.kind === "function") return callClosure(run, callee.closure, use);
+  return callee.kind === "builtin" ? callBuiltin(run, callee.member, use) : [];
+}

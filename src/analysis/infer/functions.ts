@@ -1,0 +1,66 @@
+// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
+
+import type { FunctionBody } from "../syntax/ast.ts";
+import { annotated, valueOfAnnotation } from "./annotations.ts";
+import { newFrame, type Run } from "./run.ts";
+import type { Closure } from "./shapes.ts";
+import { Slot } from "./slot.ts";
+import { bind, runBlock } from "./statements.ts";
+import { join, maybe, UNKNOWN, type Value } from "./values.ts";
+
+const RESULTS_KEPT = 3;
+
+interface Circumstances {
+  /** The table that it is a field of. */
+  owner?: Value | undefined;
+  /** What the engine passes to it. */
+  given?: Value[];
+  protected?: boolean | undefined;
+}
+
+function closureOf(run: Run, { self, variadic, parameters }: FunctionBody): Closure {
+  return {
+    needsSelf: self?.used === true,
+    method: self !== undefined,
+    variadic,
+    parameters: parameters.map(({ name }) => ({ name, declared: UNKNOWN, passed: new Slot() })),
+    returns: [],
+    hurries: false,
+    script: run.node.id,
+  };
+}
+
+export function evaluateFunction(run: Run, body: FunctionBody, circumstances: Circumstances = {}): Value {
+  const { owner = UNKNOWN, given = [] } = circumstances;
+  const closure = run.closures.get(body) ?? closureOf(run, body);
+  run.closures.set(body, closure);
+  for (const name of body.generics) run.aliases.set(name, undefined);
+  // What a method of the engine's objects or of a list gets as `self` isn't that object.
+  const self = owner.kind === "table" ? owner : UNKNOWN;
+  if (body.self) bind(run, body.self, self);
+  for (const [index, local] of body.parameters.entries()) {
+    const parameter = closure.parameters[index];
+    if (!parameter) continue;
+    parameter.declared = local.annotation ? valueOfAnnotation(run, local.annotation) : UNKNOWN;
+    const isSelf = index === 0 && local.name === "self" && self.kind === "table";
+    const passed = maybe(parameter.passed.read());
+    // Only in a class is a parameter named `self` sure to be of the function's own table.
+    if (isSelf) bind(run, local, self.shapes.some(({ fields }) => fields.has("__index")) ? self : join(self, passed));
+    else bind(run, local, given[index] ?? passed);
+  }
+
+  const outer = run.frame;
+  const returns = Array.from({ length: RESULTS_KEPT }, () => new Slot());
+  run.frame = newFrame(returns, outer.protected || circumstances.protected === true, outer.depth + 1);
+  runBlock(run, body.body);
+  closure.hurries = run.frame.pauses === 0;
+  run.frame = outer;
+  closure.returns = returns.flatMap((slot, index) => {
+    const type = body.returns?.[index];
+    if (!type) return slot.used || index === 0 || returns[index + 1]?.used ? [slot] : [];
+    const declared = new Slot();
+    declared.write(annotated(run, slot.read(), type));
+    return [declared];
+  });
+  return { kind: "function", closure };
+}

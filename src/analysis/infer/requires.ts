@@ -1,0 +1,33 @@
+import type { Call } from "../syntax/ast.ts";
+import { nodeKey } from "../tree.ts";
+import type { Exports } from "./exports.ts";
+import { childOf, gameOf, reach } from "./instances.ts";
+import type { Run } from "./run.ts";
+import { UNKNOWN, type Value } from "./values.ts";
+
+/** The instance that `require("./a/b")`, `"../a"`, `"@self/a"` or `"@game/a"` names. */
+export function followPath(run: Run, path: string, at: number): Value {
+  const [prefix, ...steps] = path.split("/");
+  if (prefix === "." || prefix === "..") steps.unshift(...(prefix === "." ? [".."] : ["..", ".."]));
+  else if (prefix !== "@self" && prefix !== "@game") return UNKNOWN;
+  let value: Value = prefix === "@game" ? gameOf(run) : reach(run, run.node, -1);
+  for (const step of steps.filter((step) => step !== "" && step !== ".")) {
+    if (value.kind !== "instance" || !value.node) return UNKNOWN;
+    run.traits.lookups.add(nodeKey(value.node.id));
+    const next: Value | "absent" | undefined =
+      step === ".." ? value.node.parent && reach(run, value.node.parent, at) : childOf(run, value, step, at);
+    if (next === "absent") run.observe?.("absence", { at, parent: value, name: step, how: "require" });
+    if (next === "absent" || !next) return UNKNOWN;
+    value = next;
+  }
+  return value;
+}
+
+export function requireModule(run: Run, call: Call, target: Value): Exports | undefined {
+  const node = target.kind === "instance" ? target.node : undefined;
+  if (node?.className !== "ModuleScript") return undefined;
+  const { requires } = run.traits;
+  const loads = run.frame.depth === 0 && target.kind === "instance" && !target.maybe && !target.copy;
+  requires.set(node.id, requires.get(node.id) ?? (loads ? call.at : undefined));
+  return node === run.node ? undefined : run.surroundings.exportsOf(node.id);
+}

@@ -1,0 +1,141 @@
+// Inference: the state of going through one script. `passes.ts` drives it, and the other files here add to it.
+
+import type { Side } from "../placement.ts";
+import type { Chunk, FunctionBody, Local, TypeAlias } from "../syntax/ast.ts";
+import { PastLimit } from "../syntax/cursor.ts";
+import type { Node, Tree } from "../tree.ts";
+import type { Observer } from "./events.ts";
+import type { Exports } from "./exports.ts";
+import { type Closure, Shape } from "./shapes.ts";
+import { Slot } from "./slot.ts";
+import type { Value } from "./values.ts";
+
+const MOST_MILLISECONDS = 10_000;
+
+export interface Surroundings {
+  tree: Tree;
+  /** Nothing for a module that isn't checked yet, or can't be. */
+  exportsOf(id: string): Exports | undefined;
+}
+
+/** A place in the text that names a field. `shapes` are those that have it, and none means unresolved. */
+export interface FieldUse {
+  at: number;
+  shapes: Shape[];
+  defines: boolean;
+  /** It is a key of a table that is passed to code which the checker doesn't follow. */
+  passedOn: boolean;
+}
+
+/** What to collect for a search: the uses of one field's name, or the places that get to one instance. */
+export interface Search {
+  field?: string;
+  instance?: string;
+  fields: FieldUse[];
+  offsets: number[];
+  /** The places that get to other instances. */
+  others: number[];
+}
+
+/** What the last pass learns of a script, besides findings. */
+export class Traits {
+  readonly facts = new Set<string>();
+  /** Keys of the tree that it depends on. */
+  readonly lookups = new Set<string>();
+  /** Each module that it requires, and where it does so as it loads, if it does. */
+  readonly requires = new Map<string, number | undefined>();
+  readonly remotes = new Map<string, { name: string; id: string | undefined; role: "fires" | "listens"; side: Side }>();
+  readonly tags = new Set<string>();
+  readonly attributes = new Set<string>();
+}
+
+export class Run {
+  traits = new Traits();
+  /** Set in the last pass only. */
+  observe: Observer | undefined;
+  search: Search | undefined;
+  readonly locals: (Value | undefined)[] = [];
+  /** What a condition has shown of a local, and how to take that back. */
+  readonly narrowed = new Map<Local, Value | undefined>();
+  readonly narrowings: [Local, Value | undefined][] = [];
+  /** Locals whose type the script tests. */
+  readonly probed = new Set<Local>();
+  /** Names of members that the script tests for. */
+  readonly tested = new Set<string>();
+  readonly closures = new Map<FunctionBody, Closure>();
+  readonly shapes = new Map<object, Shape>();
+  /** Nothing for a name that has several meanings. */
+  readonly aliases = new Map<string, TypeAlias | undefined>();
+  /** The types that this pass has read. */
+  readonly types = new Map<object, Value>();
+  /** Locals that hold a module. */
+  readonly modules = new Map<Local, Exports>();
+  /** What the script returns. */
+  readonly result = new Slot();
+  /** The function that the pass is in. */
+  frame: Frame = newFrame([this.result], false);
+  private readonly slots = new Map<Local | string, Slot>();
+  private readonly deadline = performance.now() + MOST_MILLISECONDS;
+  private steps = 0;
+
+  constructor(
+    readonly node: Node,
+    readonly chunk: Chunk,
+    readonly surroundings: Surroundings,
+  ) {
+    for (const alias of chunk.aliases) this.aliases.set(alias.name, this.aliases.has(alias.name) ? undefined : alias);
+  }
+
+  /** Of a local or a global; or, by `.name`, of the fields of that name that are assigned on unknown values. */
+  slot(key: Local | string): Slot {
+    const slot = this.slots.get(key) ?? new Slot();
+    this.slots.set(key, slot);
+    return slot;
+  }
+
+  shape(origin: object, declared = false): Shape {
+    const shape = this.shapes.get(origin) ?? new Shape(this.node.id, `#${this.shapes.size}`, declared);
+    this.shapes.set(origin, shape);
+    return shape;
+  }
+
+  /** Another script may have been checked again since a third took a table from it. */
+  readonly latest = (shape: Shape): Shape =>
+    (shape.sealed &&
+      shape.script !== this.node.id &&
+      this.surroundings.exportsOf(shape.script)?.shapes.get(shape.label)) ||
+    shape;
+
+  note(kind: (subject: string) => string, subject: string): void {
+    if (this.observe) this.traits.facts.add(kind(subject));
+  }
+
+  step(): void {
+    if (++this.steps % 1024 === 0 && performance.now() > this.deadline) throw new PastLimit("it takes too long");
+  }
+
+  settle(): void {
+    for (const slot of this.slots.values()) slot.settle();
+    for (const shape of this.shapes.values()) shape.settle();
+    for (const { parameters } of this.closures.values()) for (const { passed } of parameters) passed.settle();
+    this.result.settle();
+    this.types.clear();
+  }
+}
+
+export interface Frame {
+  returns: Slot[];
+  /** It is inside a function that is given to `pcall`. */
+  protected: boolean;
+  /** How many functions and conditions enclose the code. At 0 it runs as the script loads. */
+  depth: number;
+  /** Counts of what has been passed so far: what may yield or throw, and so on. */
+  pauses: number;
+  exits: number;
+  breaks: number;
+  acts: number;
+}
+
+export function newFrame(returns: Slot[], isProtected: boolean, depth = 0): Frame {
+  return { returns, protected: isProtected, depth, pauses: 0, exits: 0, breaks: 0, acts: 0 };
+}

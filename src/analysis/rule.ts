@@ -1,0 +1,40 @@
+import type { Severity } from "./finding.ts";
+import type { Events } from "./infer/events.ts";
+import type { Run } from "./infer/run.ts";
+
+/** A finding, before the rest of the place has had its say. */
+export interface Draft {
+  at: number;
+  message: string;
+  /** If it isn't the rule's own. */
+  severity?: Severity | undefined;
+  /** It is dropped if one of these facts holds, or all of an inner list. */
+  unless?: (string | string[])[];
+  /** It is only a warning if one of these facts holds. */
+  softenedBy?: string[];
+}
+
+export type Report = (draft: Draft) => void;
+
+/**
+ * The text of a Script in ServerScriptService, or a place: each key is an instance's path and class, and its value is
+ * the text if that is a script. Folders on the way are made as needed.
+ */
+export type Example = string | Record<string, string>;
+
+/** For each script, by id: its name, and where it requires each module as it loads. */
+export type LoadOrder = Map<string, { name: string; loads: Map<string, number> }>;
+
+export interface Rule {
+  name: string;
+  /** The worst that it reports. */
+  severity: Severity;
+  summary: string;
+  /** Each with a part of the message that it must get. */
+  flagged: [Example, message: string][];
+  /** They must get no finding of this rule, and no error or warning of any. */
+  silent: Example[];
+  on?: { [Name in keyof Events]?: (event: Events[Name], report: Report, run: Run) => void };
+  /** For what no one script shows. */
+  across?(scripts: LoadOrder, report: (script: string, draft: Draft) => void): void;
+}

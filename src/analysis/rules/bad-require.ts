@@ -1,0 +1,36 @@
+import { isSure, typeName } from "../infer/values.ts";
+import type { Rule } from "../rule.ts";
+import { absence } from "./missing-child.ts";
+
+const requiring = (code: string): Record<string, string> => ({
+  "ServerScriptService.Shop ModuleScript": "return {}",
+  "ServerScriptService.Setup Script": "",
+  "ServerScriptService.Main Script": code,
+});
+
+export const badRequire: Rule = {
+  name: "bad-require",
+  severity: "error",
+  summary: "`require` of what isn't a ModuleScript, or of a path that leads to nothing.",
+  flagged: [
+    [requiring("require(script.Parent.Setup)"), "Setup is a Script"],
+    [requiring('require("./Shpo")'), 'Did you mean "Shop"?'],
+    [requiring('require("@self/Shop")'), 'Main has no child "Shop"'],
+  ],
+  silent: [
+    requiring('require(script.Parent.Shop) require("./Shop") require("@game/ServerScriptService/Shop")'),
+    'require(1234) require("@pkg/a")',
+  ],
+  on: {
+    call({ call, name, args: [target] }, report) {
+      if (name !== "require" || target?.kind !== "instance" || !isSure(target)) return;
+      if (!target.exact || target.className === "ModuleScript") return;
+      const message = `${target.name ?? "This"} is a ${typeName(target)}. Only a ModuleScript can be required.`;
+      report({ at: call.args[0]?.at ?? call.at, message });
+    },
+    absence({ at, parent, name, how }, report, run) {
+      const draft = how === "require" && absence(run, at, parent, name, " to require");
+      if (draft) report(draft);
+    },
+  },
+};

@@ -1,0 +1,48 @@
+import type { Rule } from "../rule.ts";
+import { badRequire } from "./bad-require.ts";
+import { deprecated } from "./deprecated.ts";
+import { dotOrColon } from "./dot-or-colon.ts";
+import { endlessLoop } from "./endless-loop.ts";
+import { endlessWait } from "./endless-wait.ts";
+import { missingChild } from "./missing-child.ts";
+import { missingField } from "./missing-field.ts";
+import { neverRuns } from "./never-runs.ts";
+import { noReturn } from "./no-return.ts";
+import { notCallable } from "./not-callable.ts";
+import { readOnly } from "./read-only.ts";
+import { requireCycle } from "./require-cycle.ts";
+import { unheardRemote } from "./unheard-remote.ts";
+import { unknownClass } from "./unknown-class.ts";
+import { unknownEnum } from "./unknown-enum.ts";
+import { unknownGlobal } from "./unknown-global.ts";
+import { unknownMember } from "./unknown-member.ts";
+import { unknownService } from "./unknown-service.ts";
+import { usedBeforeDefined } from "./used-before-defined.ts";
+import { wrongArgument } from "./wrong-argument.ts";
+import { wrongSide } from "./wrong-side.ts";
+import { wrongType } from "./wrong-type.ts";
+
+export const RULES: Rule[] = [
+  unknownGlobal,
+  usedBeforeDefined,
+  unknownClass,
+  unknownService,
+  unknownMember,
+  unknownEnum,
+  wrongType,
+  wrongArgument,
+  readOnly,
+  dotOrColon,
+  notCallable,
+  missingChild,
+  endlessWait,
+  badRequire,
+  requireCycle,
+  missingField,
+  noReturn,
+  wrongSide,
+  unheardRemote,
+  endlessLoop,
+  neverRuns,
+  deprecated,
+];

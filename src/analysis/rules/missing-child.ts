@@ -1,0 +1,76 @@
+import { api } from "../api/table.ts";
+import { fact } from "../facts.ts";
+import { ENGINE_MADE } from "../infer/instances.ts";
+import type { Run } from "../infer/run.ts";
+import type { Instance } from "../infer/values.ts";
+import type { Draft, Rule } from "../rule.ts";
+import { hint, slipOf } from "../slips.ts";
+import { memberNames } from "./unknown-member.ts";
+
+/** The engine fills these as the game runs. */
+const FILLED_BY_ENGINE = ["Players", "Chat", "TextChatService", "CoreGui", "CorePackages", "Stats", "VoiceChatService"];
+
+/** That a parent lacks a child, unless a script may make it. `outcome` says what then happens. */
+export function absence(run: Run, at: number, parent: Instance, name: string, outcome: string): Draft | undefined {
+  const { node } = parent;
+  if (!node || run.frame.protected || ENGINE_MADE.has(name) || FILLED_BY_ENGINE.includes(node.className))
+    return undefined;
+  if (
+    node.parent &&
+    FILLED_BY_ENGINE.includes(node.parent.className) &&
+    api().classes[node.className]?.creatable !== true
+  )
+    return undefined;
+  const filled = fact.filled(node.id);
+  const siblings = [...(node.children?.keys() ?? []), ...(node.absent?.get(name) ?? [])];
+  const services =
+    node.className === "DataModel" ? Object.keys(api().classes).filter((known) => api().classes[known]?.service) : [];
+  const subject = node.className === "DataModel" ? "game" : node.name;
+  return {
+    at,
+    message: `${subject} has no child "${name}"${outcome}.${hint(name, siblings) || hint(name, services)}`,
+    unless: [
+      fact.literal(name),
+      fact.moved(name),
+      // The name may be put together, be a table's key, or come with a clone.
+      [filled, fact.literal(name.replace(/\d+$/, ""))],
+      fact.key(name),
+      [filled, fact.named(name)],
+    ],
+    softenedBy: [filled],
+  };
+}
+
+const lookingFor = (code: string): Record<string, string> => ({
+  "Workspace.Map.Door Part": "",
+  "ServerScriptService.Main Script": code,
+});
+
+export const missingChild: Rule = {
+  name: "missing-child",
+  severity: "error",
+  summary:
+    "A child that the place doesn't have, and whose name is in no script's strings or keys. A warning if scripts put things in that parent.",
+  flagged: [
+    [lookingFor("workspace.Map.Dor:Destroy()"), 'Map has no child "Dor". Did you mean "Door"?'],
+    [lookingFor('print(workspace.Map["Front Gate"])'), 'no child "Front Gate"'],
+    ["print(game.ReplicatedStorge)", 'Did you mean "ReplicatedStorage"?'],
+  ],
+  silent: [
+    lookingFor("workspace.Map.Door:Destroy()"),
+    lookingFor('Instance.new("Part", workspace.Map).Name = "Gate" print(workspace.Map.Gate)'),
+    lookingFor('if workspace.Map:FindFirstChild("Gate") then print(workspace.Map.Gate) end'),
+    lookingFor("workspace.Map.Door:Clone().Parent = workspace print(workspace.Door)"),
+    {
+      "ServerStorage.Effects Model": "",
+      "ServerStorage.Effects.Burn Script": "print(script.Parent.Humanoid, script.Parent.Torso)",
+    },
+  ],
+  on: {
+    member({ at, object, name, absent }, report, run) {
+      if (!absent || object.kind !== "instance" || slipOf(name, memberNames(object))) return;
+      const draft = absence(run, at, object, name, "");
+      if (draft) report(draft);
+    },
+  },
+};

@@ -1,0 +1,104 @@
+import { definitionsOf, fact } from "../facts.ts";
+import { type MemberUse, throwsOnNil } from "../infer/events.ts";
+import type { Run } from "../infer/run.ts";
+import type { Shape } from "../infer/shapes.ts";
+import type { Draft, Rule } from "../rule.ts";
+import { hint, slipOf } from "../slips.ts";
+
+function* fieldsOf(shapes: Shape[]): Generator<string> {
+  for (const { fields } of shapes) yield* fields.keys();
+}
+
+const lacks = ({ label, name }: MemberUse, shapes: Shape[]): string =>
+  `${label ?? "The table"} has no field "${name}".${hint(name, fieldsOf(shapes))}`;
+
+function onRead(use: MemberUse, shapes: Shape[], run: Run): Draft | undefined {
+  const { at, object, name, usage } = use;
+  const tested = run.tested.has(name);
+  const partial = object.kind === "table" && object.maybe;
+  const open = shapes.some((shape) => shape.open.holds);
+  const declared = shapes.some((shape) => shape.declared);
+  const slip = slipOf(name, fieldsOf(shapes)) !== undefined;
+  if (!slip && (tested || partial || (open && !declared))) return undefined;
+  const opened = shapes.map(({ key }) => fact.opened(key));
+  const definitions = definitionsOf(name);
+  const closed = !tested && !partial && !open && !declared;
+  // Once a table is passed on, only a slip is reported, and only if no table anywhere has the name.
+  const ifOpened = slip ? opened.flatMap((one) => definitions.map((definition) => [one, definition])) : opened;
+  return {
+    at,
+    message: lacks(use, shapes),
+    severity: closed && throwsOnNil(usage) ? "error" : "warning",
+    unless: closed ? [fact.injected(name), ...ifOpened] : definitions,
+    softenedBy: opened,
+  };
+}
+
+/** A field that nothing reads, beside one with almost its name. */
+function onWrite(use: MemberUse, shapes: Shape[]): Draft | undefined {
+  const { at, name, written } = use;
+  const isMeta = name.startsWith("__");
+  const meant = slipOf(name, isMeta ? ["__index"] : fieldsOf(shapes));
+  // Functions and constants often come in pairs that differ by a letter, and a private field is named after a public one.
+  const bare = (text: string): string => text.replace(/^_+/, "").toLowerCase();
+  if (!meant || (!isMeta && (written?.kind === "function" || /^[A-Z\d_]{3}/.test(name) || bare(meant) === bare(name))))
+    return undefined;
+  return {
+    at,
+    message: `Nothing reads the field "${name}" that is assigned here. Did you mean "${meant}"?`,
+    severity: "warning",
+    unless: [fact.read(name), fact.key(name), fact.literal(name)],
+  };
+}
+
+const withShop = (
+  code: string,
+  shop = "local Shop = {} function Shop.buy() end return Shop",
+): Record<string, string> => ({
+  "ServerScriptService.Shop ModuleScript": shop,
+  "ServerScriptService.Main Script": `local Shop = require(script.Parent.Shop)\n${code}`,
+});
+
+const PET = `local Pet = {}
+Pet.__index = Pet
+function Pet.new() return setmetatable({ hunger = 0 }, Pet) end
+function Pet:feed() self.hunger = 0 end
+return Pet`;
+
+export const missingField: Rule = {
+  name: "missing-field",
+  severity: "error",
+  summary:
+    "A member that a module, a table, an object of a `setmetatable` class or a `type` record lacks. A warning where nil doesn't throw, or other code could add it.",
+  flagged: [
+    [withShop("Shop.sell()"), 'Shop has no field "sell"'],
+    [withShop("Shop.new():fead()", PET), 'Did you mean "feed"?'],
+    [withShop("print(Shop.new().hungre)", PET), 'Did you mean "hunger"?'],
+    [
+      withShop(
+        "local function f(item: Shop.Item) return item.prcie end",
+        "export type Item = { price: number } return {}",
+      ),
+      '"price"',
+    ],
+    ["local state = { health = 1 } state.helath = 0 print(state.health)", 'Nothing reads the field "helath"'],
+  ],
+  silent: [
+    withShop("Shop.buy() if Shop.init then Shop.init() end"),
+    withShop("Shop.sell = print Shop.sell()"),
+    withShop("Shop.sell()", "local Shop = {} for _, name in shared.names do Shop[name] = print end return Shop"),
+    withShop("Shop.sell()", "return setmetatable({}, { __index = function() return print end })"),
+    withShop(
+      "local Dog = setmetatable({}, Shop) Dog.__index = Dog function Dog:bark() self:feed() return self.hunger end setmetatable(Shop.new(), Dog):bark()",
+      PET,
+    ),
+    "local options = {} shared.fill(options) options.start()",
+  ],
+  on: {
+    member(use, report, run) {
+      const { shapes, usage, missing } = use;
+      const draft = shapes && (usage === "write" ? onWrite(use, shapes) : missing && onRead(use, shapes, run));
+      if (draft) report(draft);
+    },
+  },
+};

@@ -1,0 +1,65 @@
+import { api, libraryMembers } from "../api/table.ts";
+import { throwsOnNil } from "../infer/events.ts";
+import type { Run } from "../infer/run.ts";
+import type { Rule } from "../rule.ts";
+import { hint, slipOf } from "../slips.ts";
+import type { Local } from "../syntax/ast.ts";
+
+const known = new WeakMap<Run, Map<string, Local[]> | undefined>();
+
+/** The script's locals by name. Nothing if it may be given globals that its text doesn't show. */
+export function localsOf(run: Run): Map<string, Local[]> | undefined {
+  if (!known.has(run)) {
+    const byName = new Map<string, Local[]>();
+    for (const local of run.chunk.locals) {
+      const named = byName.get(local.name) ?? [];
+      byName.set(local.name, named);
+      named.push(local);
+    }
+    const injected =
+      /\.(spec|test)$/.test(run.node.name) || run.chunk.variables.some(({ name }) => /^[gs]etfenv$/.test(name));
+    known.set(run, injected ? undefined : byName);
+  }
+  return known.get(run);
+}
+
+/** Whether the offset is in the local's block, but before the local is in scope. */
+export const comesLater = (local: Local, at: number): boolean => local.blockAt <= at && at < local.visibleAt;
+
+export const unknownGlobal: Rule = {
+  name: "unknown-global",
+  severity: "error",
+  summary: "A name that is no local, no global of the engine's, and never assigned. A warning where nil doesn't throw.",
+  flagged: [
+    ['pritn("Hello")', 'Did you mean "print"?'],
+    ["Players.PlayerAdded:Connect(print)", 'game:GetService("Players")'],
+    ["do local coins = 1 end print(coins + 1)", "is out of scope here"],
+  ],
+  silent: ["function greet() end greet()", "setfenv(1, shared.environment) injected()", "if jit then print(1) end"],
+  on: {
+    global({ variable: { name, at }, usage, defined }, report, run) {
+      const locals = defined || name === "_" ? undefined : localsOf(run);
+      if (!locals) return;
+      const namesakes = locals.get(name);
+      if (namesakes?.some((local) => comesLater(local, at))) return;
+      const candidates = [
+        locals.keys(),
+        run.chunk.assignedGlobals,
+        libraryMembers("").keys(),
+        Object.keys(api().libraries),
+      ];
+      const advice = api().classes[name]?.service
+        ? ` Add: local ${name} = game:GetService("${name}")`
+        : namesakes
+          ? " The local of that name is out of scope here: declare it in a block that holds this line."
+          : hint(
+              name,
+              candidates.flatMap((names) => [...names]),
+            );
+      // Code that is shared with other hosts tests for their globals.
+      if (usage === "test") run.tested.add(name);
+      if (run.tested.has(name) && !namesakes && !slipOf(name, locals.keys())) return;
+      report({ at, message: `"${name}" is not defined.${advice}`, severity: throwsOnNil(usage) ? "error" : "warning" });
+    },
+  },
+};

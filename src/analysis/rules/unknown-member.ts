@@ -1,0 +1,154 @@
+import { api, classMembers, isMemberName, type Members, subclassMembers } from "../api/table.ts";
+import { definitionsOf, fact } from "../facts.ts";
+import { type MemberUse, throwsOnNil } from "../infer/events.ts";
+import { ENGINE_MADE } from "../infer/instances.ts";
+import { membersOf } from "../infer/members.ts";
+import { type Instance, isSure, typeName } from "../infer/values.ts";
+import type { Draft, Rule } from "../rule.ts";
+import { hint, slipOf } from "../slips.ts";
+
+const current = (members: Members): string[] =>
+  [...members.values()].flatMap(({ name, deprecated }) => (deprecated === undefined ? name : []));
+
+const COMMON_MEMBERS = ["Value", "Text", "Size", "Color", "Play", "Stop"];
+const COMMON_CHILDREN = [
+  "Humanoid",
+  "HumanoidRootPart",
+  "Animator",
+  "PlayerGui",
+  "PlayerScripts",
+  "Backpack",
+  "leaderstats",
+];
+
+const names = new Map<string, string[]>();
+
+/** The members that an instance may have, its own first. */
+export function memberNames({ className, exact, maybe }: Instance): string[] {
+  const alone = exact && !maybe;
+  const key = `${alone}${className}`;
+  const found = names.get(key) ?? [
+    ...new Set([
+      ...current(classMembers(className)),
+      ...classMembers(className).keys(),
+      ...(alone ? [] : subclassMembers(className).keys()),
+    ]),
+  ];
+  names.set(key, found);
+  return found;
+}
+
+function onInstance(object: Instance, { at, name, usage, absent }: MemberUse): Draft | undefined {
+  const { className, maybe, claimed } = object;
+  const unless = [fact.inEngine(`${className}.${name}`)];
+  const mayBeChild = usage !== "write" && usage !== "method" && usage !== "call";
+  if (mayBeChild || maybe) {
+    if (isMemberName(name) && (maybe || !object.exact)) return undefined;
+    if (api().classes[name] || ENGINE_MADE.has(name) || object.node?.className === "Instance") return undefined;
+    // Among the members of all classes, a short name is near to one by chance.
+    const few = !object.exact && className === "Instance" && name.length < 6;
+    const owned = few ? [...classMembers(className).keys(), ...COMMON_MEMBERS] : memberNames(object);
+    const child = object.node ? undefined : slipOf(name, COMMON_CHILDREN);
+    if (child && mayBeChild) {
+      const message = `Nothing is named "${name}". Did you mean "${child}"?`;
+      return { at, message, severity: "warning", unless: [...definitionsOf(name), fact.named(name)] };
+    }
+    // A property of another class, on an instance that has just been made, is no child.
+    const misplaced =
+      isMemberName(name) &&
+      !object.node &&
+      object.name === undefined &&
+      className !== "Folder" &&
+      className !== "Model";
+    if (!misplaced && !slipOf(name, owned)) return undefined;
+    if (mayBeChild) unless.push(fact.literal(name), fact.key(name), absent ? fact.moved(name) : fact.named(name));
+    if (maybe) unless.push(fact.key(name), usage === "write" ? fact.read(name) : fact.written(name));
+  }
+  // What is annotated as an instance is sometimes a table that wraps one.
+  if (claimed) unless.push(fact.key(name), ...(usage === "write" ? [] : [fact.written(name)]));
+  const sure = !maybe && (!mayBeChild || absent) && !(claimed && isMemberName(name));
+  const message = `${className} has no member "${name}".${hint(name, memberNames(object))}`;
+  return { at, message, severity: sure ? "error" : "warning", unless };
+}
+
+function onData(use: MemberUse): Draft | undefined {
+  const { at, object, name, usage } = use;
+  const members = membersOf(object);
+  if (!members) return undefined;
+  const sure = isSure(object);
+  // A string gives nil for a name that it lacks.
+  if (object.kind === "string" && usage !== "method") return undefined;
+  if (!sure && (isMemberName(name) || !slipOf(name, members.keys()))) return undefined;
+  const owner = object.kind === "library" ? object.name : typeName(object);
+  const throws = object.kind !== "library" || throwsOnNil(usage) || usage === "write";
+  if (!throws && usage === "test" && !slipOf(name, members.keys())) return undefined;
+  return {
+    at,
+    message: `${owner} has no member "${name}".${hint(name, current(members))}`,
+    severity: sure && throws ? "error" : "warning",
+    unless: sure ? [] : usage === "write" ? [fact.key(name)] : definitionsOf(name),
+  };
+}
+
+export const unknownMember: Rule = {
+  name: "unknown-member",
+  severity: "error",
+  summary:
+    "A property, method or event that a class, datatype or library doesn't have. A name that is read may be a child, so it is reported only if it is a slip of a member's name, and no instance has it.",
+  flagged: [
+    ['Instance.new("Part").Colour = Color3.new()', 'Part has no member "Colour". Did you mean "Color"?'],
+    ['Instance.new("Part").anchored = true', 'Did you mean "Anchored"?'],
+    ["workspace.ChildAdded:Conect(print)", 'Did you mean "Connect"?'],
+    ["print(math.clmap(1, 2, 3))", 'math has no member "clmap"'],
+    ["print((Vector3.one * 2).Magnitdue)", 'Did you mean "Magnitude"?'],
+    ['game:GetService("Players").PlayerAdded:Connect(function(player) print(player.UserID) end)', '"UserId"'],
+    ['local function paint(x) if x:IsA("BasePart") then x.Text = "a" end end', 'BasePart has no member "Text"'],
+    ['local function heal(x) if not x:IsA("Humanoid") then return end x:Heal() end', 'Humanoid has no member "Heal"'],
+    ['local function hide(part) part.Transparancy = 1 end hide(Instance.new("Part"))', '"Transparency"'],
+    ['script:GetPropertyChangedSignal("Nmae")', 'Did you mean "Name"?'],
+    [
+      'game:GetService("TweenService"):Create(Instance.new("Part"), TweenInfo.new(1), { Postion = Vector3.one })',
+      '"Position"',
+    ],
+  ],
+  silent: [
+    "local function f(x) x.Colour = 1 x:Destory() end",
+    "local function f(part: BasePart) part.Shape = Enum.PartType.Ball end",
+    'local model = Instance.new("Model") print(model.Door.Hinge)',
+    'local x = Instance.new("Part") if x:IsA("TextLabel") then x.Text = "a" end',
+    'local x = Instance.new("Part") x = Instance.new("Sound") x:Play()',
+    'local function f(x) if typeof(x) == "Instance" then return x.Name end return x.name end f(script)',
+    {
+      "Workspace.Car.Sise Part": "",
+      "ServerScriptService.Main Script": "local function f(part: Part) return part.Sise end",
+    },
+  ],
+  on: {
+    member(use, report) {
+      const { object, missing } = use;
+      if (!missing || object.kind === "enum") return;
+      const draft = object.kind === "instance" ? onInstance(object, use) : onData(use);
+      if (draft) report(draft);
+    },
+    call({ call, name, object, args }, report) {
+      const tweens = name === "TweenService.Create";
+      const target = tweens ? args[0] : object;
+      if (target?.kind !== "instance" || !(tweens || name === "Object.GetPropertyChangedSignal")) return;
+      const goals = call.args[2];
+      const keys = tweens ? (goals?.kind === "table" ? goals.entries.map(({ key }) => key) : []) : [call.args[0]];
+      for (const key of keys) {
+        const property = key?.kind === "string" ? key.value : undefined;
+        if (!key || property === undefined || memberNames(target).includes(property)) continue;
+        const draft = onInstance(target, {
+          at: key.at,
+          object: target,
+          label: undefined,
+          name: property,
+          usage: "write",
+          value: target,
+        });
+        if (draft) report(draft);
+      }
+    },
+  },
+};

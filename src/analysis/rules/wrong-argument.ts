@@ -1,0 +1,95 @@
+import type { Signature } from "../api/format.ts";
+import { api, type OwnedMember } from "../api/table.ts";
+import type { CallUse } from "../infer/events.ts";
+import { fits, howToMake } from "../infer/fits.ts";
+import type { Closure } from "../infer/shapes.ts";
+import { isSure, textOf, typeName, type Value } from "../infer/values.ts";
+import type { Draft, Rule } from "../rule.ts";
+
+interface Misfit {
+  index: number;
+  name: string;
+  type: string;
+}
+
+function firstMisfit({ parameters }: Signature, args: Value[], mayLack: boolean): Misfit | undefined {
+  const rest = parameters.findIndex(([name]) => name === "...");
+  for (let index = 0; index < Math.max(args.length, parameters.length); index++) {
+    const [name = "", type = "any"] = parameters[rest >= 0 && index > rest ? rest : index] ?? [];
+    const argument = args[index];
+    const optional = mayLack || name === "..." || /\?$|^(any|boolean)$/.test(type);
+    if (argument ? !fits(argument, type) : !optional) return { index, name, type };
+  }
+  return undefined;
+}
+
+function againstApi(member: OwnedMember, { call, object, args, spreads }: CallUse): Draft | undefined {
+  const { owner, name, kind, signatures = [] } = member;
+  const onString = call.method && object?.kind === "string";
+  if (signatures.length === 0 || (call.method !== (kind === "method") && !onString)) return undefined;
+  const given = onString ? [object, ...args] : args;
+  // "%*" takes any value.
+  if (name === "format" && (textOf(given[0]) ?? "%*").includes("%*")) return undefined;
+  // A datatype's constructor takes what is missing or wrong for zero, more often than it throws.
+  const lenient = api().datatypes[owner] !== undefined && kind === "function";
+  const roomy = signatures.filter(({ parameters }) => parameters.length >= given.length);
+  const misfits = (roomy.length > 0 ? roomy : signatures).map((one) => firstMisfit(one, given, spreads || lenient));
+  if (!misfits.every((misfit) => misfit !== undefined)) return undefined;
+  const [worst] = misfits.sort((a, b) => b.index - a.index);
+  if (!worst) return undefined;
+  const index = worst.index - Number(onString);
+  const value = given[worst.index];
+  const type = worst.type.replace("?", "");
+  const subject = `Argument ${index + 1}${worst.name === "..." ? "" : ` (${worst.name})`} of ${owner ? owner + (call.method ? ":" : ".") : ""}${name}`;
+  return {
+    at: call.args[index]?.at ?? call.at,
+    message: value
+      ? `${subject} takes ${type}, not ${typeName(value)}.${howToMake(type)}`
+      : `${subject} is missing. It takes ${type}.`,
+    severity: lenient || (!value && api().classes[owner] && !api().classes[type]) ? "warning" : "error",
+  };
+}
+
+const isPlain = (value: Value): boolean =>
+  isSure(value) && ["number", "string", "boolean", "data", "instance"].includes(value.kind);
+
+function againstAnnotations({ parameters, method }: Closure, { call, args }: CallUse): Draft | undefined {
+  if (call.method !== method) return undefined;
+  for (const [index, value] of args.entries()) {
+    const { name, declared } = parameters[index] ?? {};
+    if (!declared || !isPlain(declared) || !isPlain(value) || value.kind === "boolean") continue;
+    if (declared.kind === value.kind && (declared.kind !== "data" || fits(value, declared.name))) continue;
+    const message = `Argument ${index + 1} (${name}) is declared as ${typeName(declared)}, but is given ${typeName(value)}.`;
+    return { at: call.args[index]?.at ?? call.at, message, severity: "warning" };
+  }
+  return undefined;
+}
+
+export const wrongArgument: Rule = {
+  name: "wrong-argument",
+  severity: "error",
+  summary:
+    "An argument that is missing or of the wrong type. A warning where only an annotation says so, or the engine may not throw.",
+  flagged: [
+    ['Instance.new("Model"):PivotTo(Vector3.one)', "takes CFrame, not Vector3"],
+    ['Instance.new("RemoteEvent"):FireClient("Hello")', "Argument 1 (player) of RemoteEvent:FireClient takes Player"],
+    ["print(math.clamp(1, 2))", "Argument 3 (max) of math.clamp is missing"],
+    ["task.delay(function() end, 1)", "takes number, not function"],
+    ['local function pay(coins: number) end pay("many")', "is declared as number"],
+  ],
+  silent: [
+    "print(CFrame.new(Vector3.one, Vector3.zero), UDim2.new(1, 0), math.clamp(unpack(shared.range)))",
+    'print(("a"):rep(2), string.rep(1, "2"))',
+  ],
+  on: {
+    call(use, report) {
+      const { callee } = use;
+      let draft: Draft | undefined;
+      // An instance that can't be required has a rule of its own.
+      if (use.name === "require" && use.args[0]?.kind === "instance") return;
+      if (callee.kind === "builtin" && !callee.maybe) draft = againstApi(callee.member, use);
+      else if (callee.kind === "function") draft = againstAnnotations(callee.closure, use);
+      if (draft) report(draft);
+    },
+  },
+};

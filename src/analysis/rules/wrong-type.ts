@@ -1,0 +1,44 @@
+import { fits, howToMake } from "../infer/fits.ts";
+import { typeName } from "../infer/values.ts";
+import type { Rule } from "../rule.ts";
+
+export const wrongType: Rule = {
+  name: "wrong-type",
+  severity: "error",
+  summary: "A value that a property or an operator doesn't take.",
+  flagged: [
+    ['Instance.new("Part").Position = CFrame.new()', "Part.Position takes Vector3, not CFrame"],
+    ['Instance.new("Part").Color = BrickColor.Red()', "Color3.fromRGB"],
+    ['Instance.new("Part").Material = Enum.PartType.Ball', "takes Enum.Material"],
+    ['Instance.new("Part").Touched = function() end', "Connect"],
+    ["print(Vector3.one + 1)", '"+" doesn\'t work on Vector3 and number'],
+    ['print("At " .. Vector3.one)', "tostring"],
+  ],
+  silent: [
+    'local label = Instance.new("TextLabel") label.Text = 5 label.TextSize = "14" label.Font = 3 label.Parent = nil',
+    "print(CFrame.new() * Vector3.one + Vector3.one * 2, shared.x + Vector3.one)",
+    'Instance.new("RemoteFunction").OnServerInvoke = function() end',
+  ],
+  on: {
+    member({ at, object, name, member, written }, report) {
+      if (!member || !written || member.readOnly) return;
+      const subject = `${typeName(object)}.${name}`;
+      const type = member.kind === "callback" ? "function" : member.type;
+      if (member.kind === "event")
+        report({ at, message: `${subject} is an event, and can't be assigned. Use ${name}:Connect(...).` });
+      else if (type && !fits(written, type)) {
+        report({
+          at,
+          message: `${subject} takes ${type.replace("?", "")}, not ${typeName(written)}.${howToMake(type)}`,
+        });
+      }
+    },
+    mismatch({ at, operator, left, right }, report) {
+      const advice = operator === ".." ? " Use tostring(...), or an interpolated string." : "";
+      const held = [left, right].some((side) => side.kind === "instance" && side.className.endsWith("Value"))
+        ? " Use its .Value."
+        : advice;
+      report({ at, message: `"${operator}" doesn't work on ${typeName(left)} and ${typeName(right)}.${held}` });
+    },
+  },
+};

@@ -1,0 +1,123 @@
+// Checks one script. What comes of it holds no syntax tree, so a large place stays small.
+
+import { fact } from "./facts.ts";
+import type { Severity } from "./finding.ts";
+import type { Events, Observer } from "./infer/events.ts";
+import type { Exports } from "./infer/exports.ts";
+import { infer } from "./infer/passes.ts";
+import { Run, type Search, type Surroundings, Traits } from "./infer/run.ts";
+import type { Draft, Report, Rule } from "./rule.ts";
+import { RULES } from "./rules/index.ts";
+import type { Chunk } from "./syntax/ast.ts";
+import { LuauSyntaxError, PastLimit } from "./syntax/cursor.ts";
+import { parse } from "./syntax/parse.ts";
+import { type Position, Positions } from "./syntax/positions.ts";
+import type { Node } from "./tree.ts";
+
+const MOST_DRAFTS = 5000;
+
+export interface Candidate extends Draft, Position {
+  rule: string;
+  severity: Severity;
+  /** The text of its line, by which it is known again when lines shift. */
+  excerpt: string;
+}
+
+export interface Checked {
+  node: Node;
+  lines: number;
+  candidates: Candidate[];
+  /** By line, the rules that a comment allows there. */
+  allowed: Map<number, string[]>;
+  traits: Traits;
+  /** Nothing if it wasn't checked. */
+  exports: Exports | undefined;
+}
+
+function allowances({ comments }: Chunk, positions: Positions): Map<number, string[]> {
+  const allowed = new Map<number, string[]>();
+  for (const { at, text } of comments) {
+    const rules = /^\s*nikmcp:\s*allow\s+(.*)/.exec(text)?.[1]?.split(/[\s,]+/);
+    if (!rules) continue;
+    const { line } = positions.of(at);
+    // A comment after code is about that line alone.
+    for (const covered of positions.excerpt(line).startsWith("--") ? [line, line + 1] : [line]) {
+      allowed.set(covered, [...(allowed.get(covered) ?? []), ...rules]);
+    }
+  }
+  return allowed;
+}
+
+export function locate(draft: Draft, rule: Pick<Rule, "name" | "severity">, positions: Positions): Candidate {
+  const position = positions.of(draft.at);
+  return {
+    ...draft,
+    ...position,
+    rule: rule.name,
+    severity: draft.severity ?? rule.severity,
+    excerpt: positions.excerpt(position.line),
+  };
+}
+
+function observer(run: Run, positions: Positions, candidates: Candidate[]): Observer {
+  const listeners = new Map<string, [(event: never, report: Report, run: Run) => void, Report][]>();
+  for (const rule of RULES) {
+    const report: Report = (draft) => {
+      if (candidates.push(locate(draft, rule, positions)) > MOST_DRAFTS)
+        throw new PastLimit("it has too many findings");
+    };
+    for (const [name, listener] of Object.entries(rule.on ?? {}))
+      listeners.set(name, [...(listeners.get(name) ?? []), [listener, report]]);
+  }
+  return (name, event: Events[keyof Events]) => {
+    for (const [listener, report] of listeners.get(name) ?? []) listener(event as never, report, run);
+  };
+}
+
+function failure(error: unknown, positions: Positions): Candidate {
+  if (error instanceof LuauSyntaxError)
+    return locate({ at: error.at, message: error.message }, { name: "syntax", severity: "error" }, positions);
+  const tooDeep = error instanceof RangeError ? "it is nested too deeply" : `the checker failed on it (${error})`;
+  const message = `This script is not checked: ${error instanceof PastLimit ? error.message : tooDeep}.`;
+  return locate({ at: 0, message }, { name: "not-checked", severity: "warning" }, positions);
+}
+
+/** Yields the ids of modules that must be checked before it can go on. With `search`, it collects uses too. */
+export function* checkScript(
+  node: Node,
+  surroundings: Surroundings,
+  isPending: (id: string) => boolean,
+  search?: Search,
+): Generator<string[], Checked> {
+  const text = node.source ?? "";
+  const positions = new Positions(text);
+  const { lines } = positions;
+  try {
+    const chunk = parse(text);
+    for (;;) {
+      const run = new Run(node, chunk, surroundings);
+      run.search = search;
+      const candidates: Candidate[] = [];
+      const exports = infer(run, observer(run, positions, candidates), isPending);
+      if (Array.isArray(exports)) yield exports;
+      else return { node, lines, candidates, allowed: allowances(chunk, positions), traits: run.traits, exports };
+    }
+  } catch (error) {
+    return {
+      node,
+      lines,
+      candidates: [failure(error, positions)],
+      allowed: new Map(),
+      traits: guessTraits(text),
+      exports: undefined,
+    };
+  }
+}
+
+/** A script that can't be read may make or assign anything that it names, and listen to any remote. */
+function guessTraits(text: string): Traits {
+  const traits = new Traits();
+  for (const word of new Set(text.slice(0, 1_000_000).match(/\w+/g)))
+    traits.facts.add(fact.literal(word)).add(fact.injected(word)).add(fact.read(word));
+  return traits;
+}

@@ -1,0 +1,44 @@
+// Telling a slip of the hand from another name.
+
+import { spellingHint } from "../text/suggest.ts";
+
+const MOST_CANDIDATES = 5000;
+
+/** `slot1` and `slot2`, or `item` and `items`, are different names. */
+const stem = (name: string): string => name.replace(/\d+|s$/g, "");
+
+/** Whether one letter is added, dropped or replaced, or two neighbours are swapped. */
+function isOneEdit(a: string, b: string): boolean {
+  let start = 0;
+  while (start < a.length && a[start] === b[start]) start++;
+  let [endA, endB] = [a.length, b.length];
+  while (endA > start && endB > start && a[endA - 1] === b[endB - 1]) [endA, endB] = [endA - 1, endB - 1];
+  const [restA, restB] = [endA - start, endB - start];
+  if (restA === 2 && restB === 2) return a[start] === b[start + 1] && a[start + 1] === b[start];
+  return restA <= 1 && restB <= 1 && Math.max(a.length, b.length) >= 4;
+}
+
+/** The candidate of which `name` is very likely a misspelling. */
+export function slipOf(name: string, candidates: Iterable<string>): string | undefined {
+  const lower = name.toLowerCase();
+  // No member has a space in its name, so "Left Hip" is no slip of LeftHip.
+  if (name.includes(" ")) return undefined;
+  let seen = 0;
+  for (const candidate of candidates) {
+    if (++seen > MOST_CANDIDATES) break;
+    if (Math.abs(candidate.length - name.length) > 1 || candidate === name || name.length < 3) continue;
+    const other = candidate.toLowerCase();
+    if (other === lower || (isOneEdit(lower, other) && stem(lower) !== stem(other))) return candidate;
+  }
+  return undefined;
+}
+
+/** ` Did you mean "x"?`, or nothing. */
+export function hint(name: string, candidates: Iterable<string>): string {
+  const all = [...candidates].slice(0, MOST_CANDIDATES);
+  const slip = slipOf(name, all);
+  return spellingHint(
+    name,
+    slip ? [slip] : all.filter((one) => one !== name && Math.abs(one.length - name.length) <= 8),
+  );
+}

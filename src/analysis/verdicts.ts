@@ -1,0 +1,101 @@
+// Decides which candidates are findings, by what the whole place and the feeder say.
+
+import { fact } from "./facts.ts";
+import type { LoadOrder } from "./rule.ts";
+import { RULES } from "./rules/index.ts";
+import { type Candidate, type Checked, locate } from "./script.ts";
+import type { Scripts } from "./scripts.ts";
+import { Positions } from "./syntax/positions.ts";
+
+const NAMED = fact.named("");
+const IN_ENGINE = fact.inEngine("");
+
+function acrossScripts({ checked }: Scripts): Map<string, Candidate[]> {
+  const order: LoadOrder = new Map();
+  for (const [id, { node, traits }] of checked) {
+    const loads = new Map<string, number>();
+    for (const [module, at] of traits.requires) if (at !== undefined) loads.set(module, at);
+    if (loads.size > 0) order.set(id, { name: node.name, loads });
+  }
+  const found = new Map<string, Candidate[]>();
+  for (const rule of RULES) {
+    rule.across?.(order, (id, draft) => {
+      const positions = new Positions(checked.get(id)?.node.source ?? "");
+      found.set(id, [...(found.get(id) ?? []), locate(draft, rule, positions)]);
+    });
+  }
+  return found;
+}
+
+export class Verdicts {
+  /** The feeder's answers. */
+  readonly unusedNames = new Set<string>();
+  readonly inEngine = new Set<string>();
+
+  constructor(private readonly scripts: Scripts) {}
+
+  private holds(one: string, doubt: boolean): boolean {
+    if (one.startsWith(IN_ENGINE)) return this.inEngine.has(one.slice(IN_ENGINE.length));
+    if (!one.startsWith(NAMED)) return this.scripts.holds(one);
+    const name = one.slice(NAMED.length);
+    return this.scripts.tree.hasName(name) || (!doubt && !this.unusedNames.has(name));
+  }
+
+  /** With `doubt`, what only the feeder knows counts for the finding. */
+  private stands({ unless, rule, line }: Candidate, { allowed }: Checked, doubt: boolean): boolean {
+    const excused = unless?.some((excuse) =>
+      typeof excuse === "string" ? this.holds(excuse, doubt) : excuse.every((one) => this.holds(one, doubt)),
+    );
+    return !excused && !allowed.get(line)?.includes(rule);
+  }
+
+  /** The names and the API on which a finding in the script hangs. */
+  doubts(script: Checked): { names: string[]; api: string[] } {
+    const facts = script.candidates.flatMap((candidate) =>
+      candidate.unless && this.stands(candidate, script, true)
+        ? candidate.unless.flatMap((excuse) =>
+            typeof excuse === "string" || excuse.every((one) => one.startsWith(NAMED) || this.holds(one, true))
+              ? excuse
+              : [],
+          )
+        : [],
+    );
+    const after = (prefix: string): string[] =>
+      facts.flatMap((one) => (one.startsWith(prefix) ? one.slice(prefix.length) : []));
+    return { names: after(NAMED), api: after(IN_ENGINE) };
+  }
+
+  /** The findings of each script that has any. */
+  all(): Map<string, Candidate[]> {
+    const across = acrossScripts(this.scripts);
+    const findings = new Map<string, Candidate[]>();
+    for (const [id, script] of this.scripts.checked) {
+      const standing = script.candidates
+        .concat(across.get(id) ?? [])
+        .filter((candidate) => this.stands(candidate, script, false));
+      const softened = standing.map(
+        (one): Candidate =>
+          one.softenedBy?.some((excuse) => this.scripts.holds(excuse)) ? { ...one, severity: "warning" } : one,
+      );
+      if (softened.length > 0) findings.set(id, softened);
+    }
+    return findings;
+  }
+}
+
+/** The findings that weren't there before. One that has only moved, or whose line was edited, isn't new. */
+export function added(before: Candidate[], after: Candidate[]): Candidate[] {
+  let [old, fresh] = [before, after];
+  const keys = [({ message, excerpt }: Candidate) => `${message}\n${excerpt}`, ({ message }: Candidate) => message];
+  for (const keyOf of keys) {
+    const unmatched = new Map<string, Candidate[]>();
+    for (const one of old) {
+      const same = unmatched.get(keyOf(one)) ?? [];
+      unmatched.set(keyOf(one), same);
+      same.push(one);
+    }
+    fresh = fresh.filter((one) => !unmatched.get(keyOf(one))?.pop());
+    old = [...unmatched.values()].flat();
+  }
+  return fresh;
+}

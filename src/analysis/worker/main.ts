@@ -1,0 +1,26 @@
+// The worker that holds the checkers. The build bundles it as a text, which `thread.ts` starts.
+
+import { parentPort } from "node:worker_threads";
+import { describeApi, searchApi } from "../api/lookup.ts";
+import { Checker } from "../checker.ts";
+import type { Request, Response } from "./protocol.ts";
+
+const checkers = new Map<number, Checker>();
+
+function perform({ place, name, args }: Request): unknown {
+  if (name === "describeApi" || name === "searchApi") return { describeApi, searchApi }[name](args[0] as string);
+  if (name === "forget") return checkers.delete(place);
+  const checker = checkers.get(place) ?? new Checker();
+  checkers.set(place, checker);
+  return Reflect.apply(checker[name], checker, args);
+}
+
+parentPort?.on("message", (request: Request) => {
+  let response: Response;
+  try {
+    response = { result: perform(request) };
+  } catch (error) {
+    response = { error: error instanceof Error ? error.message : String(error) };
+  }
+  parentPort?.postMessage(response);
+});

@@ -1,0 +1,18 @@
+import type { describeApi, searchApi } from "../api/lookup.ts";
+import type { Checker } from "../checker.ts";
+
+/** What the worker does for one place, and with none. */
+export type Operations = Pick<Checker, keyof Checker> & {
+  describeApi: typeof describeApi;
+  searchApi: typeof searchApi;
+  forget(): void;
+};
+
+export interface Request<Name extends keyof Operations = keyof Operations> {
+  place: number;
+  name: Name;
+  args: Parameters<Operations[Name]>;
+}
+
+/** The worker answers in order. */
+export type Response = { result: unknown } | { error: string };
