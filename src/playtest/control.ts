@@ -58,7 +58,9 @@ export async function awaitContexts(caller: Caller, { players }: Launch): Promis
     if (complete || look % LOOKS_PER_ASK === 0) {
       const state = await readState(caller);
       if (!state.running) throw new ToolError("The playtest ended as it started. get_playtest_output may say why.");
-      if (complete || state.problem !== undefined) return state;
+      // A game can kick a player as they join.
+      const came = clientsIn(contexts).length + (state.server?.left?.length ?? 0);
+      if ((contexts.includes("server") && came >= players) || state.problem !== undefined) return state;
       const unlinked = state.server && !contexts.includes("server");
       linkDeadline = unlinked ? (linkDeadline ?? Date.now() + LINK_SECONDS * 1000) : undefined;
       if (Date.now() > (linkDeadline ?? deadline))
@@ -117,6 +119,7 @@ export async function startPlaytest(
   await beginPlaytest(caller, launch);
   const { problem, server } = await awaitContexts(caller, launch);
   if (problem !== undefined && server?.agent !== false) throw new ToolError(`The playtest is running. ${problem}`);
+  if (server?.left?.length) caller.notes.add(`${server.left.join(", ")} joined and has left.`);
   if (launch.mode === "run" && (mode ?? earlier) === undefined) {
     caller.notes.add('Mode "run" has no player. For a character, GUI or input, restart with mode "play".');
   }

@@ -22,7 +22,7 @@ test("an error is not pushed out by the lines after it, nor left out for the byt
   await addScript(studio, SERVER, "Chatty", `${ON_CUE} for n = 1, 10500 do print(n) end`);
   const flood = 'for n = 1, 25 do print(n, string.rep("x", 90000)) end';
   await addScript(studio, PLAYER_SCRIPTS, "Flood", `${flood}\nerror("buried")`);
-  const { json } = await judge(client, studio, CUE);
+  const { json } = await client.ok("run_playtest", CUE);
   expect(json.verdict).toBe("failed");
   expect(places(json)).toEqual([`${SERVER}.Early:1`, `${PLAYER_SCRIPTS}.Flood:2`]);
 });
@@ -126,9 +126,11 @@ test("a playtest that the user stops fails, and the one that they start next is 
 });
 
 test("a client that leaves fails it, and one that falls silent gives no verdict", async ({ client, studio }) => {
-  const left = await judge(client, studio, { serverCode: ON_CUE }, () =>
-    studio.eval('game.Players:GetPlayers()[1].Parent = nil workspace:SetAttribute("Go", true)', "server"),
-  );
+  // The plugin's greeting is the first that a client sends over the relay.
+  const kick = "OnServerEvent:Once(function(player) task.wait() player.Parent = nil end)";
+  await addScript(studio, SERVER, "Kick", `game.ReplicatedStorage:WaitForChild("MCP_Relay").${kick}`);
+  const left = await client.ok("run_playtest", { timeoutSeconds: 2 });
+  await studio.edit("Remove", `game.${SERVER}.Kick:Destroy()`);
   expect(left.json).toMatchObject({ verdict: "failed", reason: "client-1 left the playtest before its time." });
 
   studio.advance(1);

@@ -12,6 +12,8 @@ export interface ServerReport {
   agent: boolean;
   connected: boolean;
   contexts: ContextName[];
+  /** The clients that had joined and are gone. */
+  left?: ContextName[];
   /** Why it has no link to the bridge, if waiting won't fix that. */
   problem?: string;
 }

@@ -172,6 +172,7 @@ class PlayServer {
       agent: this.agent,
       connected: state?.status === "connected",
       contexts: ["server", ...this.broker.contexts()],
+      left: this.broker.left,
       problem: state?.status === "http-refused" ? NO_HTTP : stuck && state.status !== "off" ? state.detail : undefined,
     };
   }
