@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { batch, proxy, read, takeover } from "./calls.ts";
+import { edits } from "./edits.ts";
 import { grep, scale } from "./large-place.ts";
 import type { Row } from "./measure.ts";
 import { growth, idle, listing, start } from "./process.ts";
@@ -13,6 +14,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   read,
   proxy,
   batch,
+  edits,
   grep,
   scale,
   takeover,

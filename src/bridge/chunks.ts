@@ -1,6 +1,6 @@
 import type { Chunk } from "../../plugin/src/protocol/link.d.ts";
+import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import { Malformed } from "./messages.ts";
-import { MAX_MESSAGE_BYTES } from "./relay.ts";
 
 const MAX_CHUNKS = 1000;
 

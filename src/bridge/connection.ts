@@ -5,19 +5,12 @@ import { VERSION } from "../generated/version.ts";
 import type { Config } from "../host/config.ts";
 import { readOrCreateToken, tokenFile } from "../host/token.ts";
 import { OperationError, StudioError } from "../studio/errors.ts";
+import { mayHaveApplied, neverRan, partOf } from "../studio/request-id.ts";
 import type { Address, BridgeStatus, RequestStatus, Studio, Target } from "../studio/studio.ts";
 import type { Result } from "./election.ts";
 import { policyOf, tighten } from "./policy.ts";
 import type { McpHandler } from "./primary.ts";
-import {
-  type BridgeRole,
-  type HttpPolicy,
-  type Legacy,
-  type Log,
-  mayHaveApplied,
-  PrimaryLost,
-  type Relay,
-} from "./relay.ts";
+import { type BridgeRole, type HttpPolicy, type Legacy, type Log, PrimaryLost, type Relay } from "./relay.ts";
 
 const MAX_TAKEOVERS_PER_CALL = 20;
 const FIRST_RECHECK_MS = 1000;
@@ -98,6 +91,9 @@ export class BridgeConnection implements Studio {
     );
     if (outcome.ok) return outcome.result as ResultOf<Name>;
     const { failure } = outcome;
+    if (failure.kind === "withdrawn" && partOf(request.id) === "later") {
+      throw new OperationError({ ...failure, message: neverRan("It was cancelled or ran out of time.", request.id) });
+    }
     if (failure.kind !== "interrupted" || failure.rolledBack) throw new OperationError(failure);
     throw new OperationError({ ...failure, message: mayHaveApplied(failure.message, request.id) });
   }

@@ -1,9 +1,11 @@
 import type { Outcome } from "../../plugin/src/protocol/index.d.ts";
 import type { AbortReason, Answer, Chunk, Order } from "../../plugin/src/protocol/link.d.ts";
+import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import { StudioError } from "../studio/errors.ts";
+import { mayHaveApplied, neverRan } from "../studio/request-id.ts";
 import { Assembly } from "./chunks.ts";
 import { Malformed, parse, toBridge } from "./messages.ts";
-import { type Delivery, MAX_MESSAGE_BYTES, mayHaveApplied, PrimaryLost } from "./relay.ts";
+import { type Delivery, PrimaryLost } from "./relay.ts";
 
 const MAX_WAITING_CALLS = 1000;
 /** The plugin keeps a call's deadline itself. Ours comes a little later, for a plugin that has fallen silent. */
@@ -28,7 +30,8 @@ interface Pending {
 export interface DispatchEvents {
   /** There is something to `take`. */
   onOrders(): void;
-  onWithdrawn(id: string): void;
+  /** A call has ended with no outcome. With `exposed`, the plugin may have it. */
+  onGivenUp(id: string, exposed: boolean): void;
 }
 
 const encode = (order: Order): string => JSON.stringify(order);
@@ -189,9 +192,8 @@ export class Dispatch {
   }
 
   #failure(id: string, exposed: boolean, cause: string): StudioError {
-    if (exposed) return new StudioError(mayHaveApplied(cause, id));
-    this.events.onWithdrawn(id);
-    return new StudioError(`${cause} The call never ran (requestId "${id}").`);
+    this.events.onGivenUp(id, exposed);
+    return new StudioError((exposed ? mayHaveApplied : neverRan)(cause, id));
   }
 
   #post(id: string, message: string): void {

@@ -1,10 +1,11 @@
 import type { Outcome } from "../../plugin/src/protocol/index.d.ts";
 import { VERSION } from "../generated/version.ts";
 import { StudioError } from "../studio/errors.ts";
+import { mayHaveApplied, neverRan } from "../studio/request-id.ts";
 import { type DeadEnd, route } from "../studio/routing.ts";
 import type { Address, BridgeStatus, RequestStatus, Target } from "../studio/studio.ts";
 import type { Peer } from "./peer.ts";
-import { type Delivery, mayHaveApplied, PrimaryLost, type Relay } from "./relay.ts";
+import { type Delivery, PrimaryLost, type Relay } from "./relay.ts";
 import type { Roster } from "./roster.ts";
 
 /** A plugin that has no bridge looks for one every second. */
@@ -74,11 +75,12 @@ export class Hub implements Relay {
     const peer = this.#peer(delivery.peer);
     if (peer) return peer.dispatch.run(delivery, peer.hello.settings.confirmDestructive, signal);
     const cause = "Studio closed, or its playtest ended.";
-    throw new StudioError(again ? mayHaveApplied(cause, request.id) : `${cause} The call never ran.`);
+    throw new StudioError((again ? mayHaveApplied : neverRan)(cause, request.id));
   }
 
   async requestStatus(requestId: string): Promise<RequestStatus> {
-    if (this.roster.withdrawn.has(requestId)) return { state: "never ran" };
+    const holder = this.roster.givenUp.get(requestId);
+    if (!holder && this.roster.givenUp.has(requestId)) return { state: "never ran" };
     if (!/^[\w-]{1,64}$/.test(requestId)) return { state: "unknown" };
     await this.#until(() => this.#gathered);
     const answers = await Promise.all(this.roster.peers.map(({ dispatch }) => dispatch.query(requestId)));
@@ -91,7 +93,8 @@ export class Hub implements Relay {
       if (withdrawn) return { state: "never ran" };
       if (op) return { state: "finished", op, outcome };
     }
-    return { state: "unknown" };
+    const frozen = holder?.fellSilent && holder.hello.role === "edit" && !this.#peer(holder.key);
+    return { state: frozen || answers.includes(undefined) ? "not answering" : "unknown" };
   }
 
   close(): void {

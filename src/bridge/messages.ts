@@ -29,6 +29,7 @@ export const greeting = z.object({ protocol: z.int(), pluginVersion: word });
 
 export const hello: z.ZodType<Hello> = greeting.extend({
   ...facts,
+  operationSet: z.int().optional(),
   pluginSessionId: word,
   instanceId: word,
   role: z.enum(["edit", "server"]),

@@ -20,7 +20,7 @@ export interface Channel {
 export interface PeerEvents {
   onChange(): void;
   onSilent(): void;
-  onWithdrawn(id: string): void;
+  onGivenUp(id: string, exposed: boolean): void;
 }
 
 /** One connected copy of the plugin. */
@@ -31,6 +31,8 @@ export class Peer {
   link: LinkKind = "poll";
   /** Whether it is in contact. One that is not keeps its calls for a moment, in case it comes back. */
   present = false;
+  /** It was dropped without a goodbye, so Studio may only be frozen. */
+  fellSilent = false;
   #channel: Channel | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #clients = "";
@@ -41,7 +43,7 @@ export class Peer {
     private readonly events: PeerEvents,
   ) {
     this.key = createHash("sha256").update(hello.pluginSessionId).digest("hex").slice(0, 32);
-    this.dispatch = new Dispatch({ onOrders: () => this.#flush(), onWithdrawn: events.onWithdrawn });
+    this.dispatch = new Dispatch({ onOrders: () => this.#flush(), onGivenUp: events.onGivenUp });
   }
 
   /** A plugin registers anew whenever it has lost contact. */

@@ -1,10 +1,12 @@
 import { Agent, type IncomingMessage, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import { StudioError } from "../studio/errors.ts";
+import { mayHaveApplied } from "../studio/request-id.ts";
 import type { BridgeStatus } from "../studio/studio.ts";
 import type { ProxyCall } from "./messages.ts";
-import { type BridgeRole, type Legacy, LOOPBACK, MAX_MESSAGE_BYTES, mayHaveApplied, PrimaryLost } from "./relay.ts";
+import { type BridgeRole, type Legacy, LOOPBACK, PrimaryLost } from "./relay.ts";
 
 /** The primary answers everything but a delivery within 5 s, unless its process is stopped. */
 const ANSWER_MS = 10_000;

@@ -4,7 +4,6 @@ import type { Address, BridgeStatus, RequestStatus, Target } from "../studio/stu
 
 export const PROTOCOL: ProtocolNumber = 1;
 export const LOOPBACK = "127.0.0.1";
-export const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 
 export type Log = (line: string) => void;
 
@@ -51,7 +50,3 @@ export interface BridgeRole {
 }
 
 export class PrimaryLost extends Error {}
-
-export function mayHaveApplied(cause: string, requestId: string): string {
-  return `${cause} It may have applied. Before repeating it, ask get_request_status with requestId "${requestId}".`;
-}

@@ -7,7 +7,7 @@ import { Peer } from "./peer.ts";
 import type { Log } from "./relay.ts";
 
 const MAX_PEERS = 100;
-const KEPT_WITHDRAWALS = 10_000;
+const KEPT_GIVEN_UP = 10_000;
 /** A plugin that was refused tries again well within this. */
 const NOTICE_MS = 15_000;
 
@@ -20,8 +20,8 @@ const mismatch = (id: string, version: string): string =>
 
 /** Who is connected to the primary: peers, the windows that they make up, and AI clients. */
 export class Roster {
-  /** The ids of calls that this primary took back before any plugin had them. */
-  readonly withdrawn = new Set<string>();
+  /** The requests that this primary gave up on, each with the peer that may have it, if one may. */
+  readonly givenUp = new Map<string, Peer | undefined>();
   readonly #peers = new Map<string, Peer>();
   readonly #clients = new Map<string, string[]>();
   readonly #notices = new Map<string, { text: string; until: number }>();
@@ -100,9 +100,9 @@ export class Roster {
     // A window is described by its edit peer, if it has one.
     const peers = this.peers.sort((a, b) => a.hello.role.localeCompare(b.hello.role));
     for (const { hello, link, present } of peers) {
-      const { instanceId: id, placeName, placeId, pluginVersion, settings: permissions } = hello;
+      const { instanceId: id, placeName, placeId, pluginVersion, operationSet, settings: permissions } = hello;
       const versionMismatch = pluginVersion !== VERSION;
-      const facts = { id, placeName, placeId, contexts: [], playing: false, link, pluginVersion };
+      const facts = { id, placeName, placeId, contexts: [], playing: false, link, pluginVersion, operationSet };
       const window: StudioWindow = windows.get(id) ?? { ...facts, versionMismatch, permissions };
       if (present) window.contexts.push(...hello.contexts);
       window.playing ||= hello.isRunning || hello.role === "server";
@@ -135,8 +135,11 @@ export class Roster {
     if (replaced) this.remove(replaced);
     const peer: Peer = new Peer(hello, {
       onChange: () => this.changed(),
-      onSilent: () => this.remove(peer),
-      onWithdrawn: (id) => this.#noteWithdrawal(id),
+      onSilent: () => {
+        peer.fellSilent = true;
+        this.remove(peer);
+      },
+      onGivenUp: (id, exposed) => this.#noteGivenUp(id, exposed ? peer : undefined),
     });
     peer.showClients(this.clients);
     this.#peers.set(hello.pluginSessionId, peer);
@@ -152,11 +155,11 @@ export class Roster {
     if (server) this.remove(server);
   }
 
-  #noteWithdrawal(id: string): void {
-    this.withdrawn.add(id);
-    for (const oldest of this.withdrawn) {
-      if (this.withdrawn.size <= KEPT_WITHDRAWALS) break;
-      this.withdrawn.delete(oldest);
+  #noteGivenUp(id: string, peer: Peer | undefined): void {
+    this.givenUp.set(id, peer);
+    for (const oldest of this.givenUp.keys()) {
+      if (this.givenUp.size <= KEPT_GIVEN_UP) break;
+      this.givenUp.delete(oldest);
     }
   }
 }

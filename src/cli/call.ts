@@ -8,6 +8,7 @@ import type { ToolResult } from "../tools/output/reply.ts";
 import type { Arguments } from "../tools/tool.ts";
 import { createToolbox } from "../tools/toolbox.ts";
 import { QUOTING_HINT } from "./command-line.ts";
+import { askedToEnd } from "./signals.ts";
 import { printable } from "./terminal.ts";
 
 /** A shell has no context window, and this process is gone before anyone could ask it for a second page. */
@@ -59,7 +60,7 @@ export async function call(
   const { studio, close } = await joinBridge(config);
   // Ctrl+C cancels the call in Studio, as a client's cancellation does.
   const interruption = new AbortController();
-  process.once("SIGINT", () => interruption.abort());
+  void askedToEnd().then(() => interruption.abort());
   try {
     const caller = { id: crypto.randomUUID(), name: "nikmcp call", signal: interruption.signal, patient: true };
     print(await createToolbox({ studio, config }).call(String(tool), args, caller), flags.image);

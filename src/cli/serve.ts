@@ -7,9 +7,12 @@ import { type Config, loadConfig, type ServeFlags } from "../host/config.ts";
 import type { HttpSessions } from "../mcp/http.ts";
 import { serveStdio } from "../mcp/stdio.ts";
 import { createToolbox, type Toolbox } from "../tools/toolbox.ts";
+import { askedToEnd } from "./signals.ts";
 
 /** Long enough for a client's first two requests, which are usually waiting already. */
 const HEAD_START_MS = 20;
+/** For calls that have something to undo, such as a playtest. Clients kill a server that takes about 2 s to go. */
+const CLEAN_UP_MS = 1500;
 /** Lets the cancellations of a departed client's calls reach Studio. */
 const LINGER_MS = 50;
 
@@ -19,7 +22,7 @@ function log(line: string): void {
 
 function logged(toolbox: Toolbox): Toolbox {
   return {
-    list: toolbox.list,
+    ...toolbox,
     async call(name, args, caller) {
       const started = performance.now();
       const result = await toolbox.call(name, args, caller);
@@ -50,8 +53,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
     clients[transport] = names;
     studio.setClients([...clients.stdio, ...clients.http]);
   };
+  const toolboxes: Toolbox[] = [];
   const toolboxFor = (settings: Config): Toolbox => {
     const toolbox = createToolbox({ studio, config: settings });
+    toolboxes.push(toolbox);
     return config.verbose ? logged(toolbox) : toolbox;
   };
   let http: { policy: HttpPolicy; sessions: Promise<HttpSessions> } | undefined;
@@ -69,9 +74,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
     await studio.start();
     if (config.autoInstallPlugin) await (await import("../host/plugin-file.ts")).keepPluginCurrent(log);
   }, HEAD_START_MS);
-  await serveStdio(toolboxFor(config), (name) => attach("stdio", [name]));
+  await Promise.race([serveStdio(toolboxFor(config), (name) => attach("stdio", [name])), askedToEnd()]);
+  await Promise.race([Promise.all(toolboxes.map((toolbox) => toolbox.close())), sleep(CLEAN_UP_MS)]);
   await sleep(LINGER_MS);
   studio.close();
-  // Calls from /mcp hold timers, and nobody is left to hear how they end.
+  // A call that has not cleaned up by now may hold timers.
   process.stdout.write("", () => process.exit(0));
 }

@@ -1,38 +1,68 @@
 import type { ArgsOf, Text } from "../../plugin/src/protocol/index.d.ts";
-import type { Caller } from "../studio/caller.ts";
-import type { Source } from "../studio/script-store.ts";
+import { type Caller, hasFirstPlugin } from "../studio/caller.ts";
+import { OperationError } from "../studio/errors.ts";
+import type { Script, Source } from "../studio/script-store.ts";
 import { withLf } from "../text/lines.ts";
 import { revisionOf } from "../text/revision.ts";
 
-export interface Script extends Source {
-  path: string;
-  className: string;
-}
+export type { Script };
+
+/** How many scripts the first plugin is asked about at once, each in a request of its own. */
+const SEPARATE_READS = 100;
 
 export function toSource(raw: Text): Source {
   const text = withLf(typeof raw === "string" ? raw : Buffer.from(raw.hex, "hex").toString());
   return { raw, text, revision: revisionOf(typeof raw === "string" ? text : Buffer.from(raw.hex, "hex")) };
 }
 
-/** The scripts with the text that their editors show now. */
-export async function readScripts(caller: Caller, of: ArgsOf<"sources">["of"]): Promise<Script[]> {
-  const store = caller.scripts;
-  const place = `${caller.location.window.id} ${caller.location.context} `;
-  const cached = !("paths" in of);
-  const known = cached ? store.known(place) : new Map<string, Source>();
+type Wanted = ArgsOf<"sources">["of"];
+
+/** The texts that Studio may not need to send again. One that is missing here costs only its transfer. */
+function likelyScripts({ scripts, location }: Caller, of: Wanted): Script[] {
+  if ("paths" in of) return of.paths.flatMap((path) => scripts.at(location, path) ?? []);
+  if (!("root" in of)) return [];
+  const start = of.root.replace(/^game($|\.)/, "").toLowerCase();
+  return scripts.all(location).filter(({ path }) => path.toLowerCase().startsWith(start));
+}
+
+/** Each script, with the spelling of the path by which it was asked for. */
+async function readSpelt(caller: Caller, of: Wanted): Promise<[string, Script][]> {
+  const known = new Map<string, Source>(likelyScripts(caller, of).map((script) => [script.stamp, script]));
   // A reply holds only so much text, so a large place takes several.
   for (;;) {
     const records = await caller.ask("sources", { of, known: [...known.keys()] });
-    const current = new Map<string, Source>();
-    const scripts = records.flatMap(({ path, className, stamp, text }): Script[] => {
+    const scripts = records.flatMap(({ path, className, stamp, text, asked }, index): [string, Script][] => {
       const source = text === undefined ? known.get(stamp) : toSource(text);
       if (!source) return [];
       known.set(stamp, source);
-      current.set(stamp, source);
-      return [{ ...source, path, className }];
+      return [[("paths" in of && of.paths[asked ?? index]) || path, { ...source, path, className, stamp }]];
     });
     if (scripts.length < records.length) continue;
-    if (cached) store.keep(place + JSON.stringify(of), current);
+    if ("paths" in of || "root" in of)
+      for (const [spelling, script] of scripts) caller.scripts.keep(caller.location, script, spelling);
     return scripts;
   }
+}
+
+/** The scripts with the text that their editors show now. */
+export async function readScripts(caller: Caller, of: Wanted): Promise<Script[]> {
+  return (await readSpelt(caller, of)).map(([, script]) => script);
+}
+
+/** By path, for those of the paths that name a script. */
+export async function findScripts(caller: Caller, paths: string[]): Promise<Map<string, Script>> {
+  if (!hasFirstPlugin(caller))
+    return new Map(paths.length > 0 ? await readSpelt(caller, { paths, tolerant: true }) : []);
+  const readOne = (path: string): Promise<[string, Script][]> =>
+    readSpelt(caller, { paths: [path] }).catch((error: unknown) => {
+      // An earlier change may put a script there. If none does, the write fails with the same error.
+      if (error instanceof OperationError && ["unknown", "invalid", "ambiguous"].includes(error.failure.kind))
+        return [];
+      throw error;
+    });
+  const found: [string, Script][] = [];
+  for (let at = 0; at < paths.length; at += SEPARATE_READS) {
+    found.push(...(await Promise.all(paths.slice(at, at + SEPARATE_READS).map(readOne))).flat());
+  }
+  return new Map(found);
 }

@@ -23,6 +23,8 @@ export interface Caller {
   /** For progress notifications. */
   activity: string;
   readonly scripts: ScriptStore;
+  /** How long one operation may take, and one stretch of work in the server. */
+  readonly timeoutMs: number;
   /** Runs one operation in the call's window, through the gate. */
   ask<Name extends OperationName>(op: Name, args: ArgsOf<Name>, options?: AskOptions): Promise<ResultOf<Name>>;
   /** The call's window as it is now, unless it has closed. */
@@ -30,3 +32,6 @@ export interface Caller {
   /** The context of that window which a choice means. Throws if it has none. */
   locate(choice: ContextChoice): Promise<ContextName>;
 }
+
+/** The plugin of 0.1.0 lacks patches, searches and the other ways to send less, and gets the same done without them. */
+export const hasFirstPlugin = ({ location }: Caller): boolean => location.window.operationSet === undefined;

@@ -1,4 +1,5 @@
 import type { Text } from "../../plugin/src/protocol/index.d.ts";
+import type { Location } from "./studio.ts";
 
 /** A script's text. */
 export interface Source {
@@ -9,27 +10,52 @@ export interface Source {
   readonly revision: string;
 }
 
-const MAX_CACHED_CHARACTERS = 100_000_000;
+export interface Script extends Source {
+  path: string;
+  className: string;
+  /** The plugin's short name for this text of this script. */
+  stamp: string;
+}
+
+const MAX_CHARACTERS = 100_000_000;
+const MAX_SCRIPTS = 50_000;
+
+const keyOf = ({ window, context }: Location, path: string): string => `${window.id} ${context} ${path}`;
 
 /**
- * Texts by the stamp that the plugin gave them. Studio is asked for the stamps on every read, so the cache saves
- * only the transfer and is never stale.
+ * Scripts as they were last seen. Nothing is answered from here until Studio has confirmed its stamp, so the cache
+ * saves only the transfer and is never stale.
  */
 export class ScriptStore {
-  /** For each window and context, and each thing asked of it, what the last read returned. Oldest first. */
-  readonly #reads = new Map<string, Map<string, Source>>();
+  /** The least recently seen first. */
+  readonly #scripts = new Map<string, Script>();
+  #characters = 0;
 
-  known(place: string): Map<string, Source> {
-    return new Map([...this.#reads].flatMap(([key, sources]) => (key.startsWith(place) ? [...sources] : [])));
+  /** What that spelling of a path last meant. */
+  at(location: Location, path: string): Script | undefined {
+    return this.#scripts.get(keyOf(location, path));
   }
 
-  keep(key: string, sources: Map<string, Source>): void {
-    this.#reads.delete(key);
-    this.#reads.set(key, sources);
-    let characters = 0;
-    for (const [age, [olderKey, older]] of [...this.#reads].reverse().entries()) {
-      for (const { text } of older.values()) characters += text.length;
-      if (age > 0 && (characters > MAX_CACHED_CHARACTERS || age >= 8)) this.#reads.delete(olderKey);
+  all(location: Location): Script[] {
+    const prefix = keyOf(location, "");
+    return [...this.#scripts].flatMap(([key, script]) => (key.startsWith(prefix) ? [script] : []));
+  }
+
+  /** `spelling` is the path by which it was asked for. */
+  keep(location: Location, script: Script, spelling: string = script.path): void {
+    for (const path of new Set([script.path, spelling])) {
+      const key = keyOf(location, path);
+      this.#drop(key);
+      this.#scripts.set(key, script);
+      this.#characters += script.text.length;
     }
+    while (this.#characters > MAX_CHARACTERS || this.#scripts.size > MAX_SCRIPTS) {
+      this.#drop(this.#scripts.keys().next().value as string);
+    }
+  }
+
+  #drop(key: string): void {
+    this.#characters -= this.#scripts.get(key)?.text.length ?? 0;
+    this.#scripts.delete(key);
   }
 }

@@ -20,6 +20,8 @@ export interface StudioWindow {
   playing: boolean;
   link: "websocket" | "poll";
   pluginVersion: string;
+  /** As the plugin gives it. Absent for that of 0.1.0. */
+  operationSet?: number | undefined;
   versionMismatch: boolean;
   permissions: Permissions;
 }
@@ -54,7 +56,8 @@ export interface Target extends Location {
 }
 
 export type RequestStatus =
-  { state: "never ran" | "running" | "unknown" } | { state: "finished"; op: OperationName; outcome: Outcome };
+  | { state: "never ran" | "running" | "not answering" | "unknown" }
+  | { state: "finished"; op: OperationName; outcome: Outcome };
 
 /** What tools know of Studio. The primary and the proxy both implement it. */
 export interface Studio {

@@ -1,16 +1,22 @@
 import { structuredPatch } from "diff";
 import { clip } from "./clip.ts";
+import type { Difference } from "./draft.ts";
 
 const MAX_LINES = 40;
 
 /** The first changed lines, as a unified diff. */
-export function shortDiff(before: string, after: string): string {
-  const patch = structuredPatch("", "", before, after, "", "", { context: 1, maxEditLength: 500 });
-  if (!patch) return "Too many lines differ to show.";
-  const lines = patch.hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines.filter((line) => !line.startsWith("\\")).map((line) => clip(line, 200)),
-  ]);
+export function shortDiff(differences: Difference[]): string {
+  const lines: string[] = [];
+  for (const { before, after, above, below, oldLine, newLine } of differences) {
+    const options = { context: 1, maxEditLength: 500 };
+    const patch = structuredPatch("", "", above + before + below, above + after + below, "", "", options);
+    if (!patch) return "Too many lines differ to show.";
+    const lead = above === "" ? 0 : 1;
+    for (const { oldStart, oldLines, newStart, newLines, lines: body } of patch.hunks) {
+      lines.push(`@@ -${oldLine - lead + oldStart},${oldLines} +${newLine - lead + newStart},${newLines} @@`);
+      lines.push(...body.filter((line) => !line.startsWith("\\")).map((line) => clip(line, 200)));
+    }
+  }
   const rest = lines.length > MAX_LINES ? [`… ${lines.length - MAX_LINES} more lines`] : [];
   return [...lines.slice(0, MAX_LINES), ...rest].join("\n");
 }

@@ -1,16 +1,23 @@
 import { ToolError } from "../errors.ts";
-import { checkLength, joinWithinLimit } from "./lines.ts";
+import { checkLength, joinWithinLimit } from "./draft-edits.ts";
+import { splitLines } from "./lines.ts";
+import type { Pace } from "./pace.ts";
+import { Scanner } from "./regex-scan.ts";
 
 /** V8 overflows its stack when it compiles a caseless expression a few times as long. */
 const MAX_CASELESS_LENGTH = 2000;
 
+/** Characters times instructions that re2js's own matcher, which is quicker but can't pause, gets through in a frame. */
+const QUICK_STEPS = 500_000;
+
 export interface Pattern {
   /** Where the first match starts, or -1. */
   search(text: string): number;
+  /** Where the first match starts, or -1. */
+  find(text: string, pace: Pace): Promise<number>;
   /** False only if no line of the text can match. */
   mayMatch(text: string): boolean;
-  /** `deadline` is by `Date.now()`. */
-  replace(text: string, replacement: string, deadline: number): { text: string; count: number };
+  replace(text: string, replacement: string, pace: Pace): Promise<{ text: string; count: number }>;
 }
 
 function literal(needle: string, caseSensitive: boolean): Pattern {
@@ -21,15 +28,16 @@ function literal(needle: string, caseSensitive: boolean): Pattern {
   const search = (text: string): number => (caseSensitive ? text.indexOf(needle) : text.search(expression));
   return {
     search,
+    find: async (text) => search(text),
     mayMatch: (text) => search(text) !== -1,
-    replace(text, replacement) {
+    async replace(text, replacement) {
       const parts = text.split(caseSensitive ? needle : expression);
       return { text: joinWithinLimit(parts, replacement), count: parts.length - 1 };
     },
   };
 }
 
-/** RE2 finds a match in linear time, whatever the pattern. */
+/** Finds all matches in linear time, whatever the pattern. */
 async function regular(source: string, caseSensitive: boolean): Promise<Pattern> {
   const { RE2JS } = await import("re2js");
   let expression: ReturnType<typeof RE2JS.compile>;
@@ -47,26 +55,41 @@ async function regular(source: string, caseSensitive: boolean): Promise<Pattern>
   ]);
   // Reversed, so that $12 is tried before $1.
   const reference = new RegExp(`\\$(\\$|${[...groups.keys()].reverse().join("|")})`, "g");
+  const scanner = new Scanner(expression.re2().prog, expression.groupCount());
+  const mayMatch = (text: string): boolean =>
+    anchoredToText || text.length * expression.programSize() > QUICK_STEPS || expression.test(text);
   return {
     search(text) {
       const matcher = expression.matcher(text);
       return matcher.find() ? matcher.start() : -1;
     },
-    mayMatch: (text) => anchoredToText || expression.test(text),
-    replace(text, replacement, deadline) {
+    async find(text, pace) {
+      for (const match of scanner.scan(text)) {
+        if (match) return match[0] ?? 0;
+        await pace.breathe();
+      }
+      return -1;
+    },
+    mayMatch,
+    async replace(text, replacement, pace) {
+      if (!mayMatch(text)) return { text, count: 0 };
       // A final line break starts no other line, so ^ and $ find none there.
-      const end = !anchoredToText && (text === "" || text.endsWith("\n")) ? text.length : Number.POSITIVE_INFINITY;
-      const matcher = expression.matcher(text);
-      const expand = (_: string, name: string): string =>
-        name === "$" ? name : (matcher.group(groups.get(name)) ?? "");
+      const limit = !anchoredToText && (text === "" || text.endsWith("\n")) ? text.length : Number.POSITIVE_INFINITY;
+      const template = replacement.split(reference);
       let [replaced, from, count] = ["", 0, 0];
-      while (matcher.find() && matcher.start() < end) {
-        // A pattern such as a*b|a reads to the end of the text for every match.
-        if (Date.now() > deadline) throw new ToolError("The pattern ran out of time. Simplify it, or narrow root.");
-        replaced += text.slice(from, matcher.start()) + replacement.replace(reference, expand);
-        from = matcher.end();
+      for (const match of scanner.scan(text)) {
+        if (!match || count % 100 === 99) await pace.breathe();
+        if (!match) continue;
+        const [start = 0, end = 0] = match;
+        if (start >= limit) break;
+        replaced += text.slice(from, start);
+        for (const [index, part] of template.entries()) {
+          const group = index % 2 === 1 ? groups.get(part) : undefined;
+          replaced += group === undefined ? part : text.slice(match[2 * group], match[2 * group + 1]);
+          checkLength(replaced.length);
+        }
+        from = end;
         count += 1;
-        checkLength(replaced.length);
       }
       return { text: replaced + text.slice(from), count };
     },
@@ -75,6 +98,32 @@ async function regular(source: string, caseSensitive: boolean): Promise<Pattern>
 
 export async function compilePattern(source: string, regex: boolean, caseSensitive: boolean): Promise<Pattern> {
   return regex ? regular(source, caseSensitive) : literal(source, caseSensitive);
+}
+
+export interface FoundLine {
+  path: string;
+  /** All the lines of its text. */
+  lines: string[];
+  index: number;
+  column: number;
+}
+
+export async function findLines(
+  texts: { path: string; text: string }[],
+  pattern: Pattern,
+  pace: Pace,
+): Promise<FoundLine[]> {
+  const found: FoundLine[] = [];
+  for (const { path, text } of texts) {
+    await pace.breathe();
+    const lines = pattern.mayMatch(text) ? splitLines(text) : [];
+    for (const [index, line] of lines.entries()) {
+      if (index % 100 === 99) await pace.breathe();
+      const column = await pattern.find(line, pace);
+      if (column !== -1) found.push({ path, lines, index, column });
+    }
+  }
+  return found;
 }
 
 /** A sentence, with its leading space, for a pattern that found nothing. */

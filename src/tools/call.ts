@@ -1,19 +1,46 @@
+import { setMaxListeners } from "node:events";
 import type { ArgsOf, ContextName, OperationName, ResultOf } from "../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
 import { starterOf } from "../playtest/culprit.ts";
 import type { AskOptions } from "../studio/caller.ts";
 import { OperationError } from "../studio/errors.ts";
+import { newRequestId, type Part } from "../studio/request-id.ts";
 import type { ScriptStore } from "../studio/script-store.ts";
 import type { ContextChoice, Location, StudioWindow } from "../studio/studio.ts";
 import { checkServerGate, checkWindowGate } from "./gate.ts";
 import type { Client, Invocation, Resources, Tool, ToolCall } from "./tool.ts";
 
-const newRequestId = (): string => crypto.randomUUID().replaceAll("-", "").slice(-16);
+/** Operations that change nothing. One that is in neither set is taken for a step of several. */
+const LOOKING: ReadonlySet<OperationName> = new Set([
+  "approve",
+  "describe",
+  "enumItems",
+  "logs",
+  "place",
+  "playState",
+  "read",
+  "serialize",
+  "sources",
+  "spatial",
+  "walk",
+] as const);
+/** Operations that leave a call with nothing more to change. */
+const DECIDING: ReadonlySet<OperationName> = new Set([
+  "change",
+  "device",
+  "eval",
+  "history",
+  "keyboard",
+  "mouse",
+  "navigate",
+  "playAgent",
+  "select",
+] as const);
 
 /** One call of a tool: its way to Studio, through the gate. */
 export class RunningCall implements ToolCall {
-  /** The id of the latest operation, under which a long or cut result can be fetched. */
-  requestId: string = newRequestId();
+  /** Under which a long or cut result can be fetched. If it is an operation's, Studio too can tell how that ended. */
+  requestId: string = newRequestId("whole");
   readonly notes = new Set<string>();
   /** Whether the tool threw, so that its reply is an error message. */
   failed = false;
@@ -21,11 +48,13 @@ export class RunningCall implements ToolCall {
   /** Whether it obeys the window that it is routed to, rather than all that are connected. */
   readonly #needsStudio: boolean;
   readonly #tools: Tool[];
-  readonly #id = newRequestId();
+  readonly #id = newRequestId("whole");
   #location: Location | undefined;
   /** Good for the first operation only: by the second, a playtest may have restarted. */
   #admittedPeer: string | undefined;
   #lastOperationSucceeded = false;
+  #hasChanged = false;
+  readonly #cancelled = new AbortController();
 
   constructor(
     readonly invocation: Invocation,
@@ -34,6 +63,9 @@ export class RunningCall implements ToolCall {
   ) {
     const { tool, args } = invocation;
     this.#tools = [tool, ...new Set(tool.includes?.(args))];
+    if (client.signal.aborted) this.cancel();
+    client.signal.addEventListener("abort", () => this.cancel(), { once: true });
+    setMaxListeners(0, this.signal);
     this.#needsStudio = tool.scope !== "none" && !tool.standalone?.(args);
   }
 
@@ -44,7 +76,15 @@ export class RunningCall implements ToolCall {
   }
 
   get signal(): AbortSignal {
-    return this.client.signal;
+    return this.#cancelled.signal;
+  }
+
+  cancel(): void {
+    this.#cancelled.abort();
+  }
+
+  get timeoutMs(): number {
+    return this.resources.config.commandTimeoutMs;
   }
 
   get scripts(): ScriptStore {
@@ -90,9 +130,11 @@ export class RunningCall implements ToolCall {
     const { path, parentPath, root } = this.invocation.args;
     const target = path ?? parentPath ?? root;
     const { confirm, timeoutSeconds } = options;
-    this.requestId = newRequestId();
+    const part = this.#partOf(op);
+    const id = newRequestId(part);
+    if (part === "deciding") this.requestId = id;
     const request = {
-      id: this.requestId,
+      id,
       op,
       args,
       context: options.context ?? this.location.context,
@@ -102,7 +144,7 @@ export class RunningCall implements ToolCall {
       call: this.#id,
       ...(typeof target === "string" && { target }),
       ...(confirm !== undefined && { confirm: excerpt(confirm) }),
-      timeoutMs: timeoutSeconds ? Math.ceil(timeoutSeconds * 1000) : this.resources.config.commandTimeoutMs,
+      timeoutMs: timeoutSeconds ? Math.ceil(timeoutSeconds * 1000) : this.timeoutMs,
     };
     const signal = options.signal ?? this.signal;
     this.#lastOperationSucceeded = false;
@@ -111,20 +153,29 @@ export class RunningCall implements ToolCall {
     const result = await this.resources.studio
       .send(this.location.window.id, request, signal, peer)
       .catch((error: unknown) => {
+        // An operation that Studio refused or rolled back has changed nothing.
+        this.#hasChanged ||= part !== "preparing" && !(error instanceof OperationError);
         throw request.context === "edit" && request.target ? pointToStarter(error, request.target) : error;
       });
     this.#lastOperationSucceeded = true;
+    this.#hasChanged ||= part !== "preparing";
     return result;
   }
 
   /** Tells the dock of a failure that Studio has not seen, which it would otherwise list as a success. */
   tellDock(error: string): void {
     if (!this.#lastOperationSucceeded) return;
-    const timeoutMs = this.resources.config.commandTimeoutMs;
+    const { timeoutMs } = this;
     const about = { context: "edit" as const, tools: [], client: this.client.name, call: this.#id, timeoutMs };
-    const request = { ...about, id: newRequestId(), op: "failed" as const, args: { error: excerpt(error) } };
+    const request = { ...about, id: newRequestId("preparing"), op: "failed" as const, args: { error: excerpt(error) } };
     // The client has its error whether or not this arrives.
     this.resources.studio.send(this.location.window.id, request, AbortSignal.timeout(timeoutMs)).catch(() => {});
+  }
+
+  #partOf(op: OperationName): Part {
+    if (this.#hasChanged) return "later";
+    if (this.invocation.tool.kind === "read" || LOOKING.has(op)) return "preparing";
+    return DECIDING.has(op) ? "deciding" : "first";
   }
 
   /** A play server that could not be paired with its window has no edit context for a `window` tool to start in. */

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { ToolKind } from "../../plugin/src/protocol/index.d.ts";
 import type { Config } from "../host/config.ts";
-import type { Applied, Planned } from "../place/changes.ts";
+import type { Applied, Planned } from "../place/plans.ts";
 import type { Caller } from "../studio/caller.ts";
 import type { ScriptStore } from "../studio/script-store.ts";
 import type { ContextChoice, Studio } from "../studio/studio.ts";

@@ -23,6 +23,8 @@ export interface Toolbox {
   list(): ListedTool[];
   /** Never throws: whatever goes wrong is an `isError` result. */
   call(name: string, args: Arguments, client: Client): Promise<ToolResult>;
+  /** Cancels every call, those that were handed back too. Resolves once each has cleaned up after itself. */
+  close(): Promise<void>;
 }
 
 async function perform(call: RunningCall): Promise<Reply> {
@@ -51,14 +53,13 @@ function handBack(work: Promise<Reply>, call: RunningCall): Reply {
     .then((reply) => resources.cutResults.set(requestId, flatten(reply, call)))
     .catch((error: unknown) => {
       // If contact was lost, Studio may still learn how this very request ended.
-      if (error instanceof StudioError && call.requestId === requestId) resources.cutResults.delete(requestId);
+      if (error instanceof StudioError && error.message.includes(requestId)) resources.cutResults.delete(requestId);
       else resources.cutResults.set(requestId, flatten(failure(error, call), call));
     });
   return { state: "running", requestId, next: "It goes on. Do not repeat it: ask get_request_status for its result." };
 }
 
-function supervise(call: RunningCall): Promise<Reply> {
-  const work = perform(call);
+function supervise(work: Promise<Reply>, call: RunningCall): Promise<Reply> {
   let seconds = 0;
   let timer: ReturnType<typeof setInterval>;
   return new Promise<Reply>((resolve) => {
@@ -73,12 +74,19 @@ function supervise(call: RunningCall): Promise<Reply> {
 
 export function createToolbox({ studio, config }: { studio: Studio; config: Config }): Toolbox {
   const resources: Resources = { studio, config, scripts: new ScriptStore(), cutResults: new CutResults() };
+  const running = new Map<RunningCall, Promise<Reply>>();
   return {
+    async close() {
+      for (const call of running.keys()) call.cancel();
+      await Promise.allSettled(running.values());
+    },
     list: () => TOOLS.filter(({ core }) => core || config.tools === "all").map(listTool),
     async call(name, args, client) {
       try {
         const call = new RunningCall(invocationOf(name, args), resources, client);
-        return render(await supervise(call), call);
+        const work = perform(call).finally(() => running.delete(call));
+        running.set(call, work);
+        return render(await supervise(work, call), call);
       } catch (error) {
         const text = describeError(error).slice(0, config.maxOutput);
         return { content: [{ type: "text", text }], isError: true };

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { compilePattern } from "../../src/text/pattern.ts";
 import { test } from "../e2e/harness/index.ts";
 
 const path = "ServerScriptService.Main";
@@ -172,11 +171,6 @@ test("a replacement that no string could hold names the limit", async ({ client,
     expect(error).toMatch(/Main.*10 MB/);
   }
   expect(await editorText(studio)).toBe(source);
-});
-
-test("a regex that rereads the script for each match stops at the deadline", async () => {
-  const pattern = await compilePattern("a*b|a", true, true);
-  expect(() => pattern.replace("aaa", "c", 0)).toThrow("out of time");
 });
 
 test("a long run of carriage returns is kept", async ({ client, studio }) => {

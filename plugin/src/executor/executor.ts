@@ -1,15 +1,15 @@
 // Running each request once: the ledger, the gate, the confirmation, the lock and the deadline.
 
-import { fail, failed, toFailure } from "../model/failure";
+import { failed, toFailure } from "../model/failure";
 import type { OperationName, OperationRequest, Outcome, Permissions } from "../protocol";
 import type { AbortReason } from "../protocol/link";
 import { after, Latch } from "../threads/latch";
 import { Lock } from "../threads/lock";
 import { Signal } from "../threads/signal";
+import { awaitSettled, newCall } from "./call";
 import { refusal } from "./gate";
-import type { Call, Operation, OperationTable } from "./operation";
+import type { Operation, OperationTable } from "./operation";
 
-const SLICE_SECONDS = 0.008;
 const WIND_DOWN_SECONDS = 1;
 export const CONFIRM_SECONDS = 45;
 
@@ -27,27 +27,10 @@ export interface FinishedCall {
   seconds: number;
 }
 
-export function withdrawn(reason: AbortReason): Outcome {
-  return failed("withdrawn", `The call ${reason} before it began. It never ran.`);
-}
-
-function newCall(request: OperationRequest, abort: Latch<AbortReason>): Call {
-  let sliceEnd = os.clock() + SLICE_SECONDS;
-  return {
-    tool: request.tools[0] ?? request.op,
-    context: request.context,
-    client: { id: request.clientId ?? request.client, name: request.client },
-    breathe: () => {
-      if (os.clock() > sliceEnd) {
-        task.wait();
-        sliceEnd = os.clock() + SLICE_SECONDS;
-      }
-      if (abort.get() !== undefined) fail("interrupted", `The call ${abort.get()}.`);
-    },
-    onAbort: (listener) => {
-      abort.listen((reason) => listener(`The call ${reason}.`));
-    },
-  };
+/** `holder` is the request that had the lock. */
+export function withdrawn(reason: AbortReason, holder?: OperationRequest): Outcome {
+  const waited = holder ? ` It waited for ${holder.tools[0]} from ${holder.client}, which still runs.` : "";
+  return failed("withdrawn", `The call ${reason} before it began. It never ran.${waited}`);
 }
 
 /** Runs requests in this DataModel: through the gate, the user's confirmation, the lock and the deadline. */
@@ -56,6 +39,7 @@ export class Executor {
   /** Without one, whatever needs confirming is denied. */
   prompt?: Prompt;
   private readonly lock = new Lock();
+  private holder?: OperationRequest;
 
   constructor(
     private readonly operations: OperationTable,
@@ -85,11 +69,17 @@ export class Executor {
 
     const stopClock = after(request.timeoutMs / 1000, () => abort.set("ran out of time"));
     const locked = operation.access === "tree" && request.context === "edit" && this.lock.acquire(abort);
+    if (operation.access === "read") awaitSettled(abort);
     const reason = abort.get();
+    const waitedFor = locked ? undefined : this.holder;
+    if (locked) this.holder = request;
     // The settings may have changed during the wait.
-    const outcome = reason ? withdrawn(reason) : (gate() ?? this.perform(operation, request, abort, amend));
+    const outcome = reason ? withdrawn(reason, waitedFor) : (gate() ?? this.perform(operation, request, abort, amend));
     stopClock();
-    if (locked) this.lock.release();
+    if (locked) {
+      this.holder = undefined;
+      this.lock.release();
+    }
     return outcome;
   }
 
@@ -117,7 +107,11 @@ export class Executor {
   ): Outcome {
     const done = new Latch<Outcome>();
     task.spawn(() => {
-      const [ok, result] = pcall(operation.run, request.args, newCall(request, abort));
+      const [ok, result] = pcall(
+        operation.run,
+        request.args,
+        newCall(request, operation.access === "read", abort, done),
+      );
       const outcome: Outcome = ok ? { ok, result } : { ok, failure: toFailure(result) };
       if (done.get()) amend?.(outcome);
       done.set(outcome);

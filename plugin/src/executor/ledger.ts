@@ -11,6 +11,10 @@ const KEPT_BYTES = 16 * 2 ** 20;
 const KEPT_IDS = 10_000;
 const KEPT_ID_SECONDS = 900;
 
+/** After a takeover, the surviving processes ask for their requests again well within this many looks. */
+const CLAIM_LOOKS = 25;
+const CLAIM_LOOK_SECONDS = 0.1;
+
 /** Runs one request, yielding as long as it must. `amend` replaces the outcome after it has been returned. */
 export type Handler = (
   request: OperationRequest,
@@ -24,6 +28,7 @@ export class Ledger {
   private readonly answers = new Map<string, string>();
   private readonly answerOrder: string[] = [];
   private answerBytes = 0;
+  private unclaimed = new Set<string>();
   private seen = new Set<string>();
   private seenEarlier = new Set<string>();
   private seenCount = 0;
@@ -39,8 +44,9 @@ export class Ledger {
     const { id } = order;
     const abort = this.running.get(id);
     if (abort) {
-      if (order.type === "cancel") abort.set(order.reason);
-      else if (order.type === "query") this.reply(id, encode({ type: "status", id, state: "running" }));
+      if (order.type === "request") this.unclaimed.delete(id);
+      else if (order.type === "cancel") abort.set(order.reason);
+      else this.reply(id, encode({ type: "status", id, state: "running" }));
     } else if (order.type === "query" || this.seen.has(id) || this.seenEarlier.has(id)) {
       this.reply(id, this.answers.get(id) ?? encode({ type: "status", id, state: "unknown" }));
     } else {
@@ -49,6 +55,20 @@ export class Ledger {
       if (order.type === "cancel") this.finish(id, undefined, withdrawn(order.reason));
       else task.spawn(() => this.start(order.request));
     }
+  }
+
+  /**
+   * Call it when contact begins. A bridge then repeats each request that somebody still waits for, so one that it
+   * doesn't was left by a process that has died, and is cancelled.
+   */
+  cancelUnclaimed(contactEnded: Latch<true>): void {
+    const unclaimed = new Set([...this.running].map(([id]) => id));
+    this.unclaimed = unclaimed;
+    task.spawn(() => {
+      // Many short waits, so that time in which Studio was frozen, and read no message, does not count.
+      for (let look = 0; look < CLAIM_LOOKS && !unclaimed.isEmpty(); look++) task.wait(CLAIM_LOOK_SECONDS);
+      if (!contactEnded.get()) for (const id of unclaimed) this.running.get(id)?.set("was cancelled");
+    });
   }
 
   private start(request: OperationRequest): void {

@@ -10,6 +10,8 @@ export interface Call {
    * `interrupted` once the call is cancelled or out of time.
    */
   breathe: () => void;
+  /** For a write that is about to make changes which it may roll back. Reads wait from now until it has ended. */
+  holdReads: () => void;
   /**
    * The listener hears, at most once, that the call was cancelled or ran out of time. The operation then has a
    * second to return, after which the call fails as `interrupted` and the lock is freed.

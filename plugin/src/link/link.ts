@@ -21,6 +21,7 @@ import { DETAILS, type LinkState, type Problem } from "./state";
 const HttpService = game.GetService("HttpService");
 
 const PROTOCOL: ProtocolNumber = 1;
+const OPERATION_SET = 2;
 const UPDATE_SECONDS = 5;
 /** How long to poll before trying again for a socket that worked before, or that never answered. */
 const SOCKET_RETRY_SECONDS = 60;
@@ -169,7 +170,13 @@ export class Link {
     this.options.settings.refresh();
     const update = this.update();
     this.announced = HttpService.JSONEncode(update);
-    const hello: Hello = { ...this.options.identity, ...update, protocol: PROTOCOL, pluginVersion: VERSION };
+    const hello: Hello = {
+      ...this.options.identity,
+      ...update,
+      protocol: PROTOCOL,
+      pluginVersion: VERSION,
+      operationSet: OPERATION_SET,
+    };
     const tokens = [this.token()];
     if (this.acceptedToken !== "" && this.acceptedToken !== tokens[0]) tokens.push(this.acceptedToken);
     return register(this.http, port, hello, tokens);
@@ -185,6 +192,7 @@ export class Link {
     const adopt = (channel: Channel): void => {
       channel.ended.listen(stopped.listen(() => channel.ended.set(true)));
       if (!stopped.get()) this.channel = channel;
+      this.ledger.cancelUnclaimed(channel.ended);
     };
     const receive = (text: string): void => {
       if (!stopped.get()) this.receive(text);

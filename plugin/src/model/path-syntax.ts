@@ -51,8 +51,7 @@ const opensQuote = (path: string, at: number): boolean => path.match("^%[[\"']",
 /** Reads a bare name at `from`. It runs to the next dot, quoted name or handle. */
 function readBare(path: string, from: number): [string, number] {
   const dot = path.find(".", from, true)[0] ?? path.size() + 1;
-  const stop = math.min(dot, path.find("%[[\"']", from)[0] ?? dot);
-  const text = path.sub(from, stop - 1);
+  const [text] = path.sub(from, dot - 1).gsub("%[[\"'].*", "", 1);
   const name = text.sub(1, (text.find("@k%x+$")[0] ?? text.size() + 1) - 1);
   if (name === "") malformed(path, "a name is missing");
   return [name, from + name.size()];

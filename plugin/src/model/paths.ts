@@ -1,6 +1,7 @@
 // The place as operations see it: paths, properties, values, scripts and history. This file reads and prints paths.
 
-import { fail } from "./failure";
+import type { FailureKind } from "../protocol";
+import { fail, toFailure } from "./failure";
 import { handleOf, instanceWith } from "./handles";
 import { readPath, type Segment, writeSegment } from "./path-syntax";
 import { existingService, isStudioService, reachableServices } from "./services";
@@ -23,6 +24,8 @@ function topSegment(segment: string): string {
 export class Paths {
   private readonly families = new Map<Instance, Map<string, Instance[]>>();
   private misses = 0;
+  private pinned = new Map<string, Instance>();
+  private former = new Map<string, Instance>();
 
   /** Only a write passes `serviceNamed`, which adds a missing service to the place. */
   constructor(
@@ -31,13 +34,38 @@ export class Paths {
   ) {}
 
   resolve(path: string): Instance {
-    return this.follow(readPath(path));
+    return this.pinned.get(path) ?? this.movedFrom(path) ?? this.follow(readPath(path));
+  }
+
+  /** Nothing if the path does not name exactly one instance. */
+  find(path: string): Instance | undefined {
+    const found = this.lookUp(path);
+    return typeIs(found, "Instance") ? found : undefined;
+  }
+
+  /** Until the next call of this, these paths mean what they do now. */
+  pin(paths: string[]): void {
+    this.pinned = this.findAll(paths);
+  }
+
+  /** Where one of these paths comes to name nothing, since its instance was renamed or moved, it still means that. */
+  remember(paths: string[]): void {
+    this.former = this.findAll(paths);
   }
 
   /** For making what a path names: its parent, its name, and the instance if it exists already. */
   resolveLeaf(path: string): { parent: Instance; name: string; existing?: Instance } {
     const segments = readPath(path);
     const leaf = segments[segments.size() - 1];
+    // A script whose own name is free again is made anew, as it would be in a call of its own.
+    const moved = this.movedFrom(path);
+    if (
+      moved?.Parent &&
+      moved.Name === leaf.name &&
+      !typeIs(this.attempt(segments.filter((one) => one !== leaf)), "Instance")
+    ) {
+      return { parent: moved.Parent, name: leaf.name, existing: moved };
+    }
     if (segments.size() <= 1 || leaf.handle !== undefined) {
       const existing = this.follow(segments);
       return { parent: existing.Parent ?? game, name: existing.Name, existing };
@@ -81,6 +109,36 @@ export class Paths {
     if (old) old.unorderedRemove(old.indexOf(instance));
     const family = instance.Parent && this.families.get(instance.Parent);
     if (family) enrol(family, instance);
+  }
+
+  private findAll(paths: string[]): Map<string, Instance> {
+    const found = new Map<string, Instance>();
+    for (const path of paths) {
+      this.breathe();
+      const instance = this.find(path);
+      if (instance) found.set(path, instance);
+    }
+    return found;
+  }
+
+  private movedFrom(path: string): Instance | undefined {
+    const moved = this.former.get(path);
+    return moved?.IsDescendantOf(game) && this.lookUp(path) === "unknown" ? moved : undefined;
+  }
+
+  private lookUp(path: string): Instance | FailureKind {
+    // A path that is malformed fails in its own turn, with the reason.
+    const [ok, segments] = pcall(readPath, path);
+    return ok ? this.attempt(segments) : "invalid";
+  }
+
+  /** A miss is expected here, so none is explained. */
+  private attempt(segments: Segment[]): Instance | FailureKind {
+    const { misses } = this;
+    this.misses = MISSES_EXPLAINED;
+    const [ok, found] = pcall(() => this.follow(segments));
+    this.misses = misses;
+    return ok ? found : toFailure(found).kind;
   }
 
   private isFoundByClass(service: Instance): boolean {

@@ -23,6 +23,16 @@ export type FailureKind =
   | "interrupted"
   | "engine";
 
+/** What a change to a script found, where the server expected something else. */
+export interface Misread {
+  item: number;
+  /** The earlier change that writes the same script. */
+  sameAs?: number;
+  /** Otherwise the script's stamp and, unless that is the change's `base`, its text. */
+  stamp?: string;
+  text?: Text;
+}
+
 export interface Failure {
   kind: FailureKind;
   message: string;
@@ -37,6 +47,10 @@ export interface Failure {
   expected?: string;
   /** For `stale`: the script's text now. */
   current?: Text;
+  /** For `stale`, from `patch` and `sameScript`. */
+  misreads?: Misread[];
+  /** For `stale`, from `listScripts`. */
+  listed?: string[];
 }
 
 export type Outcome<Result = unknown> = { ok: true; result: Result } | { ok: false; failure: Failure };

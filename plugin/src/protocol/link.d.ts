@@ -30,6 +30,8 @@ export interface Identity {
 export interface Hello extends Identity, PeerFacts {
   protocol: number;
   pluginVersion: string;
+  /** Grows whenever the operations learn something that a server must know of before it asks. Absent for 1. */
+  operationSet?: number | undefined;
   settings: Permissions;
 }
 

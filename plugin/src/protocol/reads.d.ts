@@ -45,6 +45,8 @@ export interface ScriptRecord {
   /** Left out when the stamp is `known`, when the reply is full, or with `compile`. */
   text?: Text;
   syntaxError?: string;
+  /** Its index in `paths`. With `tolerant`, a path that names no script has no record. */
+  asked?: number;
 }
 
 export interface MemberInfo {
@@ -103,7 +105,11 @@ export interface ReadOperations {
   enumItems: Signature<{ enums: string[] }, Pairs<string[]>>;
   /** The scripts at `paths`, at and below `root`, or the texts that our writes `replaced`. */
   sources: Signature<
-    { of: { paths: string[] } | { root: string } | { replaced: true }; known?: string[]; compile?: boolean },
+    {
+      of: { paths: string[]; tolerant?: boolean } | { root: string } | { replaced: true };
+      known?: string[];
+      compile?: boolean;
+    },
     ScriptRecord[]
   >;
   spatial: Signature<SpatialQuery, { paths: string[]; facts: Pairs<Datum> }>;

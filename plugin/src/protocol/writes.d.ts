@@ -29,16 +29,43 @@ export interface TerrainEdit {
 /** One part of a write. */
 export type Change =
   | { op: "create"; parent: string; blueprints: Blueprint[] }
-  | ({ op: "set"; path: string } & Edits)
+  /** With `withPrevious`, its path means what it did before the change above it. */
+  | ({ op: "set"; path: string; withPrevious?: true } & Edits)
   | { op: "remove"; path: string }
   /** One copy for each offset, which counts in studs or, with `bySize`, in the original's own size plus a gap. */
   | { op: "clone"; path: string; parent?: string; offsets: Triple[]; names?: string[]; bySize?: { gap: number } }
   | { op: "pivot"; path: string; to: Readings; keepRotation: boolean }
   /**
    * With `expect`, only if the script has that text. With `createAs`, a missing script is made. With `probe`, it fails
-   * as `stale`, which tells the server the text that the changes before it leave.
+   * as `stale`, which tells the server the text that the changes before it leave. `known` is the stamp of a text
+   * that need not be sent back as `replaced`.
    */
-  | { op: "source"; path: string; text: string; expect?: Text; createAs?: string; className?: string; probe?: true }
+  | {
+      op: "source";
+      path: string;
+      text: string;
+      expect?: Text;
+      createAs?: string;
+      className?: string;
+      probe?: true;
+      known?: string;
+    }
+  /**
+   * Replaces ranges of bytes, counted from 0 and in order, if the script's text has the stamp `base` or is `expect`.
+   * Otherwise, and without `splices`, the write goes on to find the other misreads, and then fails as `stale`.
+   */
+  | {
+      op: "patch";
+      path: string;
+      base?: string;
+      expect?: Text;
+      splices?: [start: number, end: number, text: string][];
+      className?: string;
+    }
+  /** Checks that the path means the script which the change at the index `as` wrote, with this one's edit in it. */
+  | { op: "sameScript"; path: string; as: number; className?: string }
+  /** Fails as `stale`, which tells the server the scripts that the changes before it leave at and below the path. */
+  | { op: "listScripts"; path: string }
   /** Makes a Folder, unless the path names something already. */
   | { op: "folder"; path: string }
   /** An asset from Roblox, or the base64 of an .rbxm file. */
@@ -57,6 +84,9 @@ export interface ChangeResult {
   /** The text that a script had, unless it was given as `expect`. */
   replaced?: Text;
   created?: boolean;
+  /** For a script that was written. */
+  className?: string;
+  stamp?: string;
   syntaxErrors?: string[];
   /** The scripts that an inserted model came with, whether they were kept or not. */
   scripts?: string[];

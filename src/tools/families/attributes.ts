@@ -1,4 +1,4 @@
-import type { Applied } from "../../place/changes.ts";
+import type { Applied } from "../../place/plans.ts";
 import { readRecord } from "../../place/records.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import { printAttributes, printTagged, printTags } from "../../values/print.ts";

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ToolError, within } from "../../errors.ts";
-import { applyChanges, describeDeletions } from "../../place/changes.ts";
+import { applyChanges } from "../../place/changes.ts";
+import { WriteSize } from "../../place/plans.ts";
 import { namedValues, someOf } from "../input/fields.ts";
 import { reportChanges } from "../output/changes.ts";
 import type { Invocation } from "../tool.ts";
@@ -34,24 +35,31 @@ export function defineBatch(resolve: Resolve): Tool {
     description:
       "Run many instance, property, attribute, tag and script writes as one undo step, all or nothing. " +
       "Later calls may use paths that earlier ones made.",
+    help:
+      "A path means what it does when its call's turn comes or, if an earlier call has renamed or moved its instance, " +
+      "what it did before the batch. All the edits of one script are written together, so each of their results has " +
+      "the script's revisions from before and after them all, and a diff of its own.",
     kind: "write",
     core: true,
     input: { calls },
     includes: (args) => stepsOf(args.calls).flatMap(({ tool, args }) => [tool, ...(tool.includes?.(args) ?? [])]),
     async run(args, call) {
       const { window, context } = call.location;
+      const size = new WriteSize();
       const steps = stepsOf(args.calls).map((step) => {
         const elsewhere =
           ![undefined, window.id, window.placeName].includes(step.studio) || !["auto", context].includes(step.context);
         if (elsewhere)
           throw new ToolError(`${step.label}: a batch runs in one window and context. Give them on the batch.`);
-        return { ...step, plans: within(step.label, () => step.tool.changes(step.args)) };
+        const plans = within(step.label, () => step.tool.changes(step.args));
+        size.addPlans(plans);
+        return { ...step, plans };
       });
       const plans = steps.flatMap((step) => step.plans);
       const labels = steps.flatMap(({ tool, label, plans }) =>
         plans.map((_, index) => (tool.items ? `${label}: ${tool.items}[${index}]` : label)),
       );
-      const applied = await applyChanges(call, plans, { label: (i) => labels[i], confirm: describeDeletions(plans) });
+      const applied = await applyChanges(call, plans, { label: (i) => labels[i] });
       return {
         results: steps.map((step) => reportChanges(step.tool, applied.splice(0, step.plans.length), step.args)),
       };

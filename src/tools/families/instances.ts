@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Triple } from "../../../plugin/src/protocol/index.d.ts";
 import { ToolError, within } from "../../errors.ts";
 import { MAX_INSTANCES } from "../../limits.ts";
-import type { Applied } from "../../place/changes.ts";
+import type { Applied } from "../../place/plans.ts";
 import { printProperties } from "../../values/print.ts";
 import { readValue, readValues } from "../../values/read.ts";
 import { creation, creationFields } from "../input/blueprints.ts";

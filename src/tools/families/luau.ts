@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { RECORDING_NOTES } from "../../place/changes.ts";
+import { RECORDING_NOTES } from "../../place/write.ts";
 import { sourceText, timeoutSeconds } from "../input/fields.ts";
 import { formatEvaluation } from "../output/evaluation.ts";
 import { defineTool } from "../tool.ts";

@@ -119,7 +119,13 @@ export const bulkSetProperty = defineTool({
   items: "paths",
   changes({ paths, property, value }) {
     const properties = readValues({ [property]: value });
-    return paths.map((path) => ({ op: "set", path, properties }));
+    const moves = property === "Name" || property === "Parent";
+    return paths.map((path, index) => ({
+      op: "set",
+      path,
+      properties,
+      ...(moves && index > 0 && { withPrevious: true }),
+    }));
   },
   report(applied, { property }) {
     const values = applied.map(({ properties }) => printProperties(properties)[property]);

@@ -1,38 +1,42 @@
 import * as z from "zod";
 import { ToolError, within } from "../../errors.ts";
-import { MAX_SCRIPT_BYTES } from "../../limits.ts";
-import { type Applied, applyChanges, type Planned } from "../../place/changes.ts";
-import { readScripts } from "../../place/scripts.ts";
-import { shortDiff } from "../../text/diff.ts";
-import { insertLines, replaceLines, replaceText, splitLines, withLf } from "../../text/lines.ts";
-import { sortedByPath } from "../../text/order.ts";
-import { compilePattern, luaPatternHint } from "../../text/pattern.ts";
-import { revisionOf } from "../../text/revision.ts";
+import { applyChanges } from "../../place/changes.ts";
+import type { Applied, Rewrite, RewriteAll } from "../../place/plans.ts";
+import { preview } from "../../place/rewrite-all.ts";
+import { Draft } from "../../text/draft.ts";
+import { insertLines, replaceLines, replaceText } from "../../text/draft-edits.ts";
+import { withLf } from "../../text/lines.ts";
+import { compilePattern, luaPatternHint, type Pattern } from "../../text/pattern.ts";
 import { instancePath, positive, someOf, sourceText, word } from "../input/fields.ts";
 import { defineTool } from "../tool.ts";
 
-const script = { path: instancePath, revision: word.optional() };
+const script = { path: instancePath, revision: word.optional().describe("Only if it is still at this one") };
+
+const editing = (
+  { path, revision }: { path: string; revision?: string | undefined },
+  edit: Rewrite["edit"],
+): Rewrite[] => [{ op: "rewrite", path, revision, diff: true, edit }];
 
 function reportWrite([write]: Applied[]): Record<string, unknown> {
-  const { paths = [], created, before, after = "" } = write ?? {};
+  const { paths = [], created, before, after } = write ?? {};
   return {
     path: paths[0],
     ...(created ? { created } : { previousRevision: before?.revision }),
-    revision: revisionOf(after),
-    lines: splitLines(after).length,
+    revision: after?.revision,
+    lines: after?.lines,
   };
 }
 
 const reportEdit = (applied: Applied[]): Record<string, unknown> => ({
   ...reportWrite(applied),
-  diff: shortDiff(applied[0]?.before?.text ?? "", applied[0]?.after ?? ""),
+  diff: applied[0]?.diff,
 });
 
 export const writeScript = defineTool({
   name: "write_script",
   description:
     "Replace a script's whole text, or create it (a Script, unless className says otherwise). " +
-    "Returns the revision and any syntax error. With revision, only if it is unchanged since.",
+    "Returns the revision and any syntax error.",
   kind: "write",
   core: true,
   scope: "edit",
@@ -40,7 +44,7 @@ export const writeScript = defineTool({
   changes: ({ path, source, className, revision }) => [
     revision === undefined
       ? { op: "source", path, text: withLf(source), className, createAs: className ?? "Script" }
-      : { op: "rewrite", path, revision, className, whole: true, transform: () => source },
+      : { op: "rewrite", path, revision, className, whole: true, edit: () => Draft.of(source) },
   ],
   report: reportWrite,
 });
@@ -55,15 +59,15 @@ export const editScript = defineTool({
     ...script,
     edits: someOf(z.object({ oldText: word, newText: sourceText, replaceAll: z.boolean().optional() })),
   },
-  changes({ path, revision, edits }) {
-    const transform = (source: string): string =>
-      edits.reduce(
-        (text, { oldText, newText, replaceAll = false }, index) =>
-          within(`edits[${index}]`, () => replaceText(text, oldText, newText, replaceAll)),
-        source,
-      );
-    return [{ op: "rewrite", path, revision, transform }];
-  },
+  changes: ({ edits, ...target }) =>
+    editing(target, async (draft, pace) => {
+      let edited = draft;
+      for (const [index, { oldText, newText, replaceAll = false }] of edits.entries()) {
+        await pace.breathe();
+        edited = within(`edits[${index}]`, () => replaceText(edited, oldText, newText, replaceAll));
+      }
+      return edited;
+    }),
   report: reportEdit,
 });
 
@@ -73,9 +77,8 @@ export const editScriptLines = defineTool({
   kind: "write",
   scope: "edit",
   input: { ...script, startLine: positive, endLine: positive, newText: sourceText },
-  changes: ({ path, revision, startLine, endLine, newText }) => [
-    { op: "rewrite", path, revision, transform: (text) => replaceLines(text, startLine, endLine, newText) },
-  ],
+  changes: ({ startLine, endLine, newText, ...target }) =>
+    editing(target, (draft) => replaceLines(draft, startLine, endLine, newText)),
   report: reportEdit,
 });
 
@@ -85,9 +88,7 @@ export const insertScriptLines = defineTool({
   kind: "write",
   scope: "edit",
   input: { ...script, line: positive, newText: sourceText },
-  changes: ({ path, revision, line, newText }) => [
-    { op: "rewrite", path, revision, transform: (text) => insertLines(text, line, newText) },
-  ],
+  changes: ({ line, newText, ...target }) => editing(target, (draft) => insertLines(draft, line, newText)),
   report: reportEdit,
 });
 
@@ -97,61 +98,67 @@ export const deleteScriptLines = defineTool({
   kind: "write",
   scope: "edit",
   input: { ...script, startLine: positive, endLine: positive },
-  changes: ({ path, revision, startLine, endLine }) => [
-    { op: "rewrite", path, revision, transform: (text) => replaceLines(text, startLine, endLine, "") },
-  ],
+  changes: ({ startLine, endLine, ...target }) =>
+    editing(target, (draft) => replaceLines(draft, startLine, endLine, "")),
   report: reportEdit,
 });
+
+const replacing = {
+  find: word,
+  replace: sourceText.default(""),
+  root: instancePath.default("game"),
+  regex: z.boolean().default(false),
+  caseSensitive: z.boolean().default(true),
+  dryRun: z.boolean().optional().describe("Only show the diffs"),
+};
+
+function replacement({
+  find,
+  replace,
+  root,
+  regex,
+  caseSensitive,
+}: z.output<z.ZodObject<typeof replacing>>): RewriteAll {
+  let pattern: Promise<Pattern> | undefined;
+  const compiled = (): Promise<Pattern> => {
+    pattern ??= compilePattern(withLf(find), regex, caseSensitive);
+    return pattern;
+  };
+  return {
+    op: "rewriteAll",
+    root,
+    summary: `Replace ${JSON.stringify(find)} with ${JSON.stringify(replace)}`,
+    check: compiled,
+    replace: async (text, pace) => (await compiled()).replace(text, replace, pace),
+  };
+}
+
+const total = (scripts: { count?: number | undefined }[]): number =>
+  scripts.reduce((sum, { count = 0 }) => sum + count, 0);
+
+function reportReplacements([applied]: Applied[]): { replacements: number; scripts: object[] } {
+  const each = applied?.each ?? [];
+  const scripts = each.map((one) => ({ ...reportWrite([one]), count: one.count, syntaxError: one.syntaxErrors?.[0] }));
+  return { replacements: total(each), scripts };
+}
 
 export const findAndReplaceInScripts = defineTool({
   name: "find_and_replace_in_scripts",
   description: "Replace text in all scripts below root, all or nothing. Literal, or RE2 with regex ($1 in replace).",
   kind: "destructive",
   scope: "edit",
-  input: {
-    find: word,
-    replace: sourceText.default(""),
-    root: instancePath.default("game"),
-    regex: z.boolean().default(false),
-    caseSensitive: z.boolean().default(true),
-    dryRun: z.boolean().optional(),
+  input: replacing,
+  changes(args) {
+    if (args.dryRun) throw new ToolError("A batch has no dry run. Call it by itself.");
+    return [replacement(args)];
   },
-  async run({ find, replace, root, regex, caseSensitive, dryRun }, call) {
-    const pattern = await compilePattern(withLf(find), regex, caseSensitive);
-    const found = sortedByPath(await readScripts(call, { root }));
-    const deadline = Date.now() + call.resources.config.commandTimeoutMs;
-    const edits = found.flatMap((before) => {
-      const { text, count } = within(before.path, () => pattern.replace(before.text, replace, deadline));
-      if (count === 0) return [];
-      if (typeof before.raw !== "string") {
-        throw new ToolError(
-          `${before.path} holds bytes that aren't UTF-8, which an edit would damage. Nothing changed.`,
-        );
-      }
-      if (Buffer.byteLength(text) > MAX_SCRIPT_BYTES)
-        throw new ToolError(`${before.path} would be over the limit of 10 MB.`);
-      return [{ before, path: before.path, text: withLf(text), count }];
-    });
-    const replacements = edits.reduce((sum, { count }) => sum + count, 0);
-    if (edits.length === 0) call.notes.add(`Nothing matched.${luaPatternHint(find)}`);
-    if (dryRun || edits.length === 0) {
-      const scripts = edits.map(({ before, path, text, count }) => ({
-        path,
-        count,
-        diff: shortDiff(before.text, text),
-      }));
-      return { dryRun, replacements, scripts };
-    }
-    const plans = edits.map(({ before, path, text }): Planned => ({ op: "source", path, text, expect: before.raw }));
-    const summary = `Replace ${JSON.stringify(find)} with ${JSON.stringify(replace)}, ${replacements} times, in:`;
-    const applied = await applyChanges(call, plans, {
-      confirm: [summary, ...edits.map(({ path }) => path)].join("\n"),
-    });
-    const scripts = applied.map((write, index) => ({
-      ...reportWrite([write]),
-      count: edits[index]?.count,
-      syntaxError: write.syntaxErrors?.[0],
-    }));
-    return { replacements, scripts };
+  report: reportReplacements,
+  async run(args, call) {
+    const scripts = args.dryRun && (await preview(call, replacement(args)));
+    const report = scripts
+      ? { dryRun: true, replacements: total(scripts), scripts }
+      : reportReplacements(await applyChanges(call, [replacement(args)]));
+    if (report.replacements === 0) call.notes.add(`Nothing matched.${luaPatternHint(args.find)}`);
+    return report;
   },
 });

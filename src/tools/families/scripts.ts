@@ -5,7 +5,8 @@ import { readScripts, type Script } from "../../place/scripts.ts";
 import { clip } from "../../text/clip.ts";
 import { splitLines } from "../../text/lines.ts";
 import { sortedByPath } from "../../text/order.ts";
-import { compilePattern, luaPatternHint } from "../../text/pattern.ts";
+import { Pace } from "../../text/pace.ts";
+import { compilePattern, findLines, luaPatternHint } from "../../text/pattern.ts";
 import { count, instancePath, positive, word } from "../input/fields.ts";
 import { Listing } from "../output/reply.ts";
 import type { ToolCall } from "../tool.ts";
@@ -115,13 +116,7 @@ export const grepScripts = defineTool({
       throw new ToolError("The pattern is matched against one line at a time, so it can't hold a line break.");
     const pattern = await compilePattern(source, regex, caseSensitive);
     const scripts = await readScripts(call, { root });
-    const matches = sortedByPath(scripts.filter(({ text }) => pattern.mayMatch(text))).flatMap(({ path, text }) => {
-      const lines = splitLines(text);
-      return lines.flatMap((line, index) => {
-        const column = pattern.search(line);
-        return column === -1 ? [] : [{ path, lines, index, column }];
-      });
-    });
+    const matches = await findLines(sortedByPath(scripts), pattern, new Pace(call.timeoutMs, call.signal));
     const at = (entry: number): string | undefined => {
       const match = matches[entry];
       if (!match) return undefined;

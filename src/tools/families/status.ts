@@ -1,12 +1,8 @@
 import * as z from "zod";
-import type { EvalResult } from "../../../plugin/src/protocol/index.d.ts";
 import { readRecord } from "../../place/records.ts";
-import { describeFailure } from "../../studio/errors.ts";
-import type { RequestStatus } from "../../studio/studio.ts";
 import { printProperties } from "../../values/print.ts";
 import { instancePath } from "../input/fields.ts";
-import { formatEvaluation } from "../output/evaluation.ts";
-import type { Reply } from "../output/reply.ts";
+import { callStatus, describeState } from "../output/call-status.ts";
 import { defineTool } from "../tool.ts";
 
 export const getStatus = defineTool({
@@ -58,26 +54,6 @@ export const getConnectedInstances = defineTool({
   },
 });
 
-const ADVICE = {
-  "never ran": "Nothing changed. It is safe to send again.",
-  running: "Do not repeat it. Ask again shortly.",
-  unknown: "Nobody knows this id, or its outcome is gone. Read the place to see whether it applied.",
-};
-
-function formatStatus(status: RequestStatus): Reply {
-  if (status.state !== "finished") return { state: status.state, next: ADVICE[status.state] };
-  const { state, op, outcome } = status;
-  if (!outcome.ok) return { state, ok: false, error: describeFailure(outcome.failure) };
-  if (op !== "eval") return { state, ok: true, result: outcome.result };
-  const evaluation = outcome.result as EvalResult;
-  const { error, output } = evaluation;
-  return {
-    state,
-    ok: error === undefined,
-    ...(error === undefined ? (formatEvaluation(evaluation) as object) : { error, output }),
-  };
-}
-
 export const getRequestStatus = defineTool({
   name: "get_request_status",
   description: "What became of a call that timed out or is still running. Also pages the rest of a cut result.",
@@ -85,11 +61,11 @@ export const getRequestStatus = defineTool({
   core: true,
   paged: true,
   scope: "edit",
-  input: { requestId: z.string() },
+  input: { requestId: z.string().describe("From that call's reply") },
   standalone: () => true,
   async run({ requestId }, { resources: { cutResults, studio } }) {
     const result = cutResults.get(requestId);
-    if (result === "running") return formatStatus({ state: result });
-    return result ?? formatStatus(await studio.requestStatus(requestId));
+    if (result === "running") return describeState(result);
+    return result ?? callStatus(studio, requestId);
   },
 });

@@ -1,4 +1,5 @@
-import { type Applied, applyChanges, describeDeletions } from "../../place/changes.ts";
+import { applyChanges } from "../../place/changes.ts";
+import type { Applied } from "../../place/plans.ts";
 import type { Arguments, Changing, ToolCall } from "../tool.ts";
 
 export function reportChanges(tool: Changing<Arguments>, applied: Applied[], args: Arguments): Record<string, unknown> {
@@ -10,5 +11,5 @@ export function reportChanges(tool: Changing<Arguments>, applied: Applied[], arg
 export async function runChanges(tool: Changing<Arguments>, args: Arguments, call: ToolCall): Promise<Arguments> {
   const plans = tool.changes(args);
   const label = (index: number): string | undefined => tool.items && `${tool.items}[${index}]`;
-  return reportChanges(tool, await applyChanges(call, plans, { label, confirm: describeDeletions(plans) }), args);
+  return reportChanges(tool, await applyChanges(call, plans, { label }), args);
 }

@@ -1,0 +1,108 @@
+import type { ChangeResult, Failure, Misread, Recording } from "../../plugin/src/protocol/index.d.ts";
+import { ToolError } from "../errors.ts";
+import { type Caller, hasFirstPlugin } from "../studio/caller.ts";
+import { OperationError } from "../studio/errors.ts";
+import { Pace } from "../text/pace.ts";
+import { type Composed, compose, type Item, type Knowledge, type Run } from "./compose.ts";
+import { type Applied, altersScripts } from "./plans.ts";
+import { toSource } from "./scripts.ts";
+
+export const RECORDING_NOTES: Record<Recording, string> = {
+  recorded: "",
+  refused: "Studio refused to record this, as it does during solo play, so Studio's own undo won't cover it.",
+  playtest: "This change is in the running game, and ends with the playtest.",
+};
+
+/**
+ * The first plugin stops at the first wrong guess, and sends the text that it found. So does any plugin when the user
+ * types during the write itself, and a single edit then gives way.
+ */
+function misreadsIn({ misreads, current }: Failure, item: number, items: Item[]): Misread[] {
+  return (
+    misreads ??
+    (current !== undefined && items.length > 1 && items[item]?.plan.op === "rewrite" ? [{ item, text: current }] : [])
+  );
+}
+
+function learn(known: Knowledge, misreads: Misread[], items: Item[]): void {
+  const firstAltering = items.findIndex(({ plan }) => altersScripts(plan) || plan.op === "source");
+  for (const { item, sameAs, text, stamp } of misreads) {
+    const { path } = (items[item] as Item).plan as { path: string };
+    // A script that the write itself makes is another one, with another stamp, in each attempt.
+    const lasting = firstAltering === -1 || item < firstAltering ? stamp : undefined;
+    const base = text === undefined ? known.scripts.get(path) : { ...toSource(text), stamp: lasting };
+    if (sameAs !== undefined) known.corrections.set(item, { sameAs });
+    else if (base) known.corrections.set(item, base);
+    known.checkedThrough = item;
+  }
+}
+
+function finishRun(caller: Caller, run: Run, item: Item, result: ChangeResult, known: Knowledge): Applied {
+  const { path, expect } = item.plan as { path: string; expect?: never };
+  const replaced = result.replaced ?? expect;
+  const unsent = result.created ? undefined : known.scripts.get(path);
+  const before = run.base?.source ?? (replaced === undefined ? unsent : toSource(replaced));
+  const after = run.base?.draft === run.draft ? run.base.source : toSource(run.draft.text);
+  const { stamp, className, paths } = result;
+  if (stamp && className)
+    caller.scripts.keep(caller.location, { ...after, path: paths[0] ?? path, className, stamp }, path);
+  return { ...result, before, after: { ...after, lines: run.draft.lines } };
+}
+
+function toApplied(
+  caller: Caller,
+  items: Item[],
+  { runs, diffs }: Composed,
+  results: Map<number, ChangeResult>,
+  known: Knowledge,
+): Applied[] {
+  const finished = new Map<Run, Applied>();
+  return items.map((item, index): Applied => {
+    const [run, result = { paths: [] }] = [runs[index], results.get(index)];
+    if (!run) return result;
+    const whole = finished.get(run) ?? finishRun(caller, run, item, result, known);
+    finished.set(run, whole);
+    const { created, syntaxErrors, ...shared } = whole;
+    // Only the text that the last edit leaves is ever in Studio.
+    return {
+      ...shared,
+      ...(index === run.first && { created }),
+      ...(index === run.last && { syntaxErrors }),
+      diff: diffs[index],
+    };
+  });
+}
+
+/** Sends the items until the plugin finds every script as they expect it. Each attempt before that is rolled back. */
+export async function write(
+  caller: Caller,
+  items: Item[],
+  known: Knowledge,
+  question: () => string | undefined,
+): Promise<Applied[]> {
+  const deadline = Date.now() + caller.timeoutMs;
+  for (;;) {
+    const composed = await compose(items, known, hasFirstPlugin(caller), new Pace(caller.timeoutMs, caller.signal));
+    const sent = composed.changes.flatMap((change, index) => (change ? [{ change, index }] : []));
+    try {
+      const changes = sent.map(({ change }) => change);
+      const confirm = composed.probing ? undefined : question();
+      const { results, recording, notes } = await caller.ask("change", { changes }, { confirm });
+      for (const note of [...notes, RECORDING_NOTES[recording]]) if (note) caller.notes.add(note);
+      const byItem = new Map(results.map((result, at) => [sent[at]?.index ?? -1, result]));
+      return toApplied(caller, items, composed, byItem, known);
+    } catch (error) {
+      if (!(error instanceof OperationError) || error.failure.item === undefined || error.failure.listed) throw error;
+      const item = sent[error.failure.item]?.index ?? 0;
+      const misreads = misreadsIn(error.failure, item, items);
+      if (misreads.length > 0 && Date.now() < deadline) {
+        learn(known, misreads, items);
+        continue;
+      }
+      const { label } = items[item] ?? {};
+      const unchanged =
+        error.failure.rolledBack || (items.length > 1 && sent.length === 1 && error.failure.kind !== "engine");
+      throw new ToolError(`${label ? `${label}: ` : ""}${error.message}${unchanged ? " Nothing was changed." : ""}`);
+    }
+  }
+}
