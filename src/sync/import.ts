@@ -1,5 +1,6 @@
 import { ToolError } from "../errors.ts";
 import { applyChanges } from "../place/changes.ts";
+import { recordEmptyStep } from "../place/history.ts";
 import type { Caller } from "../studio/caller.ts";
 import { agreed } from "./base.ts";
 import { planImport, runningDue, textIsDue } from "./import-plan.ts";
@@ -43,7 +44,10 @@ export async function importScripts({ caller, survey, classes, backup }: Job): P
 
   const due = items.filter((item) => textIsDue(item) || runningDue(item));
   const steps = await planImport(caller, survey, due);
-  if (steps.length === 0) return { imported: [] };
+  if (steps.length === 0) {
+    await recordEmptyStep(caller);
+    return { imported: [] };
+  }
   for (const { script, label, forced } of due.filter(textIsDue)) {
     if (typeof script?.raw === "string") await backup.keep(label, script.raw, forced === true);
   }

@@ -1,7 +1,7 @@
 // Which part of the place goes with a directory, and by which mapping.
 
 import { join } from "node:path";
-import { ToolError } from "../errors.ts";
+import { describeError, ToolError } from "../errors.ts";
 import { errorCode } from "../host/errors.ts";
 import type { Caller } from "../studio/caller.ts";
 import { OperationError } from "../studio/errors.ts";
@@ -83,7 +83,12 @@ export async function readSides(caller: Caller, target: Target): Promise<Sides> 
   if (state?.placeId && state.placeId !== placeId) {
     throw new ToolError(`${directory} is synced with place ${state.placeId}, and this is ${placeId}. ${ELSEWHERE}`);
   }
-  const project = await projectOf(target, state);
+  const project = await projectOf(target, state).catch((error: unknown) => {
+    // A directory that is synced without a project doesn't depend on one.
+    if (!state || (target.project ?? state.project) !== undefined) throw error;
+    caller.notes.add(`No Rojo project is followed: ${describeError(error)}`);
+    return undefined;
+  });
   const { root, exists } = await findRoot(caller, target.root ?? state?.root ?? "game", project);
   if (state && !(await isSameRoot(caller, state.root, root))) {
     throw new ToolError(`${directory} is synced with ${state.root}, not ${root}. ${ELSEWHERE}`);

@@ -121,6 +121,7 @@ test.each([
     { ...library(), "src/A.server.luau": "", "src/A.meta.json": { properties: { Disabled: "yes" } } },
     /A.meta.json, key properties.Disabled: expected true or false/,
   ],
+  [{ ...library(), "src/A.luau": "", "src/A.meta.json": "" }, /A.meta.json is empty/],
   [{ "a.project.json": "", "b.project.json": "" }, /a.project.json, b.project.json/],
 ])("a faulty project is refused with its file and line or key: %#", async (files, message) => {
   await expect(read(files)).rejects.toThrow(message);

@@ -170,6 +170,10 @@ test("root narrows a place's project", async () => {
 test("a project that is added to an exported directory is followed only if it keeps the files where they are", async () => {
   await luau('make("ModuleScript", "A", storage)');
   await sync("export");
+  write({ "a.project.json": "", "b.project.json": "" });
+  expect((await rig.call("sync_scripts", { action: "status", directory: "game" })).text).toMatch(
+    /"unchanged":1.*No Rojo/s,
+  );
   write({
     "default.project.json": { tree: { $className: "DataModel", ReplicatedStorage: { $path: "ServerStorage" } } },
   });

@@ -153,6 +153,14 @@ describe("files", () => {
     expect(await sourceOf("Shop")).toBe(false);
   });
 
+  test("that bring nothing new make an undo step that takes nothing back", async () => {
+    rig.write("src/A.luau", "-- a");
+    await sync("import");
+    await sync("import");
+    await rig.ok("undo", {});
+    expect(await sourceOf("A")).toBe("-- a");
+  });
+
   test("are counted, not named, past the first fifty", async () => {
     await rig.studio.eval(`for n = 1, 53 do Instance.new("Script", ${ROOT}).Name = "S" .. n end`);
     expect((await sync("export")).exported.slice(50)).toEqual(["and 3 more"]);

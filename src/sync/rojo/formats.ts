@@ -94,5 +94,7 @@ export function checked<Format extends z.ZodType>(format: Format, value: unknown
 }
 
 export function parseAs<Format extends z.ZodType>(format: Format, file: string, text: string): z.output<Format> {
-  return checked(format, objectOf(parseObjectTree(file, text)), { file, keys: [] });
+  const tree = parseObjectTree(file, text);
+  if (!tree) throw new UserError(`${file} is empty. Restore it, or delete it.`);
+  return checked(format, objectOf(tree), { file, keys: [] });
 }
