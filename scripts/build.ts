@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import type { CatalogEntry } from "../plugin/src/protocol/index.d.ts";
 import { generateWorker } from "./analysis-worker.ts";
+import { classDefaultsModule } from "./class-defaults.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { propertyFactsModule } from "./property-facts.ts";
 import { packPlugin } from "./rbxmx.ts";
@@ -21,6 +22,7 @@ const constant = (name: string, type: string, value: unknown): string =>
 
 const version = constant("VERSION", "string", manifest.version);
 write("src/generated/version.ts", version);
+write("src/generated/class-defaults.ts", classDefaultsModule());
 const inWorker = await generateWorker();
 
 // The registry reads the version, so it can load only now.

@@ -54,13 +54,12 @@ const RBXM_SIGNATURE = "<roblox!\x89\xff\r\n\x1a\n";
 const RBXM_HEADER_BYTES = 32;
 const CHUNK_HEADER_BYTES = 16;
 
+export const isXml = (bytes: Buffer): boolean => /^\s*<(?!roblox!)/.test(bytes.toString("utf8", 0, 200));
+
 /** Checks the frame of a binary model: a header, then chunks up to END. What is in the chunks is Studio's to judge. */
 export function checkRbxm(path: string, bytes: Buffer): void {
   const start = bytes.toString("latin1", 0, 200);
-  if (/<roblox\s/.test(start)) {
-    throw new Error(`${path} is an XML model, which plugins can't read. Save it from Studio as a binary .rbxm.`);
-  }
-  if (!start.startsWith("<roblox!")) throw new Error(`${path} is not a Roblox model (.rbxm).`);
+  if (!start.startsWith("<roblox!")) throw new Error(`${path} is not a Roblox model (.rbxm, or .rbxmx in UTF-8).`);
   if (!start.startsWith(RBXM_SIGNATURE)) {
     throw new Error(`${path} is damaged: its header is wrong, as when Git or an editor has treated it as text.`);
   }

@@ -2,7 +2,7 @@ import { mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, parse } from "node:path";
 import * as z from "zod";
 import { UPLOAD_SCOPE, type Upload, uploadAsset as upload } from "../../cloud/assets.ts";
-import { checkRbxm, formatOf } from "../../cloud/formats.ts";
+import { checkRbxm, formatOf, isXml } from "../../cloud/formats.ts";
 import { ToolError } from "../../errors.ts";
 import { refuseReadOnly } from "../../host/files.ts";
 import { readLimited } from "../../host/workspace.ts";
@@ -121,14 +121,18 @@ export const exportModel = defineTool({
 
 export const importModel = defineTool({
   name: "import_model",
-  description: "Insert an .rbxm file from the workspace folder, as one undo step.",
+  description: "Insert an .rbxm or .rbxmx file from the workspace folder, as one undo step.",
   kind: "write",
   input: { filePath: word, parentPath: instancePath.default("Workspace"), keepScripts: z.boolean().default(true) },
   async run({ filePath, parentPath, keepScripts }, call) {
     const path = await workspacePath(call, filePath);
     const bytes = await readLimited(path, MAX_MODEL_MEGABYTES);
-    checkRbxm(path, bytes);
-    const from = { rbxm: bytes.toString("base64") };
-    return insertModel(call, { op: "insert", parent: parentPath, from, keepScripts });
+    const { rbxm, lost } = isXml(bytes)
+      ? (await import("../../place/xml-model/convert.ts")).toBinaryModel(path, bytes)
+      : { rbxm: bytes, lost: [] };
+    checkRbxm(path, rbxm);
+    const from = { rbxm: rbxm.toString("base64") };
+    const inserted = await insertModel(call, { op: "insert", parent: parentPath, from, keepScripts });
+    return lost.length > 0 ? { ...inserted, notCarriedOver: lost } : inserted;
   },
 });
