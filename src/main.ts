@@ -51,12 +51,14 @@ withBridgeFlags(cli.command("status", "Show the running bridges, Studio windows 
 withBridgeFlags(cli.command("doctor", "Check the plugin, clients, ports and Studio, and say how to fix each fault"))
   .option("--json", "Print JSON")
   .option("--dir <folder>", "Studio's plugin folder, if it is not found")
+  .option("--report", "Print one text for a bug report, with the recent logs and no secret")
   .option("--studio", "Also check our assumptions about the engine, in a scratch folder")
   .option("--playtest", "As --studio, and also start, check and stop a playtest")
   .option("--window <id>", "The window for --studio, if several are open")
   .option("--yes", "Run --studio even in a place that is published or has scripts")
   .example("  nikmcp doctor")
-  .example("  nikmcp doctor --studio    In a new Baseplate, for a bug report")
+  .example("  nikmcp doctor --report    After something went wrong, for a bug report")
+  .example("  nikmcp doctor --studio    In a new Baseplate")
   .action(async (flags) => (await import("./cli/doctor.ts")).doctor(flags));
 
 cli

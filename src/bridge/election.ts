@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { logError } from "../log.ts";
 import type { PrimaryOptions } from "./primary.ts";
 import { explainBindError, type Finding, greet } from "./probe.ts";
 import { becomeProxy } from "./proxy.ts";
@@ -32,6 +33,7 @@ async function claim(first: Finding, contested: boolean, options: PrimaryOptions
       try {
         return { role: await take(finding, options), isPrimary: finding.kind === "free", skipped: [] };
       } catch (error) {
+        logError(finding.kind === "free" ? "binding a port" : "joining the primary", error);
         const detail = `Port ${port} is used by a nikmcp that would not let this one join.`;
         finding = finding.kind === "free" ? explainBindError(port, error) : { port, kind: "other-program", detail };
       }

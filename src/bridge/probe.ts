@@ -67,6 +67,7 @@ export async function greet(port: number, token: string | undefined): Promise<Fi
   try {
     body = claims.parse(JSON.parse(await fetchHealth(port, nonce)));
   } catch (error) {
+    // Expected: any program may be on the port, and how it fails to answer tells which kind.
     const unheard = (error as NodeJS.ErrnoException).syscall === "connect";
     return unheard ? { port, kind: "free", detail: `Port ${port} is free.` } : other;
   }

@@ -3,19 +3,22 @@ import { portsOf } from "../bridge/connection.ts";
 import { probePort } from "../bridge/probe.ts";
 import { ENGINE_CHECKS } from "../doctor/engine-checks.ts";
 import { type Finding, finding } from "../doctor/finding.ts";
+import { NO_PLUGIN, printLog, serverLogs } from "../doctor/logs.ts";
 import { checkClients, checkNodeOptions, checkPlugin, checkRunModes, checkToken } from "../doctor/machine-checks.ts";
 import { playtestChecks } from "../doctor/playtest-checks.ts";
 import { checkPorts, foldPorts } from "../doctor/port-checks.ts";
-import { checkStudio } from "../doctor/studio-checks.ts";
+import { checkStudio, type Examination } from "../doctor/studio-checks.ts";
 import { VERSION } from "../generated/version.ts";
+import { anonymizer } from "../host/anonymize.ts";
 import { type Config, loadConfig, type ServeFlags } from "../host/config.ts";
 import { UserError } from "../host/errors.ts";
 import { type Machine, thisMachine } from "../host/machine.ts";
 import { readToken } from "../host/token.ts";
-import { printJson, report } from "./terminal.ts";
+import { printable, printJson, report } from "./terminal.ts";
 
 export interface DoctorFlags extends ServeFlags {
   json?: boolean;
+  report?: boolean;
   dir?: string;
   studio?: boolean;
   playtest?: boolean;
@@ -23,15 +26,20 @@ export interface DoctorFlags extends ServeFlags {
   yes?: boolean;
 }
 
-async function checkConnection(flags: DoctorFlags, machine: Machine): Promise<Finding[]> {
+interface Connection extends Examination {
+  /** Absent if the config can't be read. */
+  home?: string;
+  secrets?: (string | undefined)[];
+}
+
+async function checkConnection(flags: DoctorFlags, machine: Machine): Promise<Connection> {
   let config: Config;
   try {
     config = loadConfig(flags);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return [
-      finding("config", "fail", error.message, "Fix it and run doctor again: ports and Studio were not checked."),
-    ];
+    const remedy = "Fix it and run doctor again: ports and Studio were not checked.";
+    return { findings: [finding("config", "fail", error.message, remedy)] };
   }
   const { file, home, port, portSource, readOnly } = config;
   const source = existsSync(file) ? file : `There is no ${file}, and none is needed`;
@@ -43,7 +51,8 @@ async function checkConnection(flags: DoctorFlags, machine: Machine): Promise<Fi
     ...tokenFindings,
     ...checkPorts(flags.json ? ports : foldPorts(ports)),
   ];
-  if (!ports.some(({ kind }) => kind === "free" || kind === "nikmcp")) return findings;
+  const known = { home, secrets: [token, config.openCloud.apiKey] };
+  if (!ports.some(({ kind }) => kind === "free" || kind === "nikmcp")) return { ...known, findings };
   if (flags.studio && readOnly) {
     findings.push(
       finding("engine", "fail", `Not checked: ${file} sets readOnly, and the checks write.`, "Turn it off."),
@@ -51,16 +60,9 @@ async function checkConnection(flags: DoctorFlags, machine: Machine): Promise<Fi
   }
   const checks = [...ENGINE_CHECKS, ...(flags.playtest ? playtestChecks() : [])];
   const engine = { checks, window: flags.window, agreed: Boolean(flags.yes) };
-  return [
-    ...findings,
-    ...(await checkStudio(config, token !== undefined, flags.studio && !readOnly ? engine : undefined)),
-  ];
-}
-
-/** A report that is meant for pasting should not give away the user's name. */
-function anonymous({ message, remedy, ...rest }: Finding, { home }: Machine): Finding {
-  const hide = (text: string): string => (home.length > 1 ? text.replaceAll(home, "~") : text);
-  return { ...rest, message: hide(message), ...(remedy !== undefined && { remedy: hide(remedy) }) };
+  const request = { engine: flags.studio && !readOnly ? engine : undefined, logs: Boolean(flags.report) };
+  const studio = await checkStudio(config, token !== undefined, request);
+  return { ...known, ...studio, findings: [...findings, ...studio.findings] };
 }
 
 export async function doctor(given: DoctorFlags): Promise<void> {
@@ -68,20 +70,28 @@ export async function doctor(given: DoctorFlags): Promise<void> {
   const machine = thisMachine();
   const { versions, platform, arch } = process;
   const runtime = versions.deno ? `Deno ${versions.deno}` : `Node ${versions.node}`;
+  const { findings: ofConnection, pluginLogs = [], home, secrets = [] } = await checkConnection(flags, machine);
+  const hide = flags.studio || flags.report ? anonymizer(machine, secrets) : (text: string) => text;
   const findings = [
     finding("nikmcp", "ok", `${VERSION} on ${platform}-${arch}, ${runtime}.`),
     checkNodeOptions(machine),
     ...checkPlugin(machine, flags.dir),
     ...checkRunModes(machine),
     ...checkClients(machine),
-    ...(await checkConnection(flags, machine)),
-  ].map((each) => (flags.studio ? anonymous(each, machine) : each));
+    ...ofConnection,
+  ].map(({ check, level, message, remedy }) => finding(check, level, hide(message), remedy && hide(remedy)));
+  const logs = flags.report
+    ? [...(pluginLogs.length > 0 ? pluginLogs : [NO_PLUGIN]), ...(home ? serverLogs(home) : [])]
+    : [];
+  const logTexts = logs.map((log) => printable(hide(printLog(log))));
 
   const count = (level: Finding["level"]): number => findings.filter((each) => each.level === level).length;
   if (count("fail") > 0) process.exitCode = 1;
-  if (flags.json) return printJson({ ok: count("fail") === 0, checks: findings });
+  if (flags.json)
+    return printJson({ ok: count("fail") === 0, checks: findings, ...(flags.report && { logs: logTexts }) });
   for (const { check, level, message, remedy } of findings) {
     report(level, check.startsWith("port ") ? message : `${check}: ${message}`, remedy);
   }
   console.log(`\nFailures: ${count("fail")}. Warnings: ${count("warn")}.`);
+  for (const text of logTexts) console.log(`\n${text}`);
 }

@@ -56,6 +56,7 @@ function decode(bytes: Buffer): unknown {
   try {
     return bytes.length === 0 ? {} : JSON.parse(bytes.toString());
   } catch {
+    // A gateway's error page is not JSON. The caller reports the status, or the unexpected shape.
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { logError } from "../log.ts";
 import type { Cloud } from "./client.ts";
 import { CloudError } from "./errors.ts";
 import { assetDetails } from "./store.ts";
@@ -30,6 +31,7 @@ export async function listInventory(
     // The inventory has no names. An item whose name can't be had is still listed.
     const described = await assetDetails(cloud, assetId).catch((error: unknown) => {
       if (!(error instanceof CloudError)) throw error;
+      logError("naming an item of the inventory", error);
     });
     const type = types.find((one) => shouted(one) === inventoryItemAssetType) ?? inventoryItemAssetType;
     return { assetId, type, name: described?.name };

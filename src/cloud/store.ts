@@ -149,6 +149,7 @@ export async function searchStore(cloud: Cloud, search: Search): Promise<Found> 
 
 /** From the store or, for what the key's owner has uploaded and not published, from the Assets API. */
 export async function assetDetails(cloud: Cloud, assetId: number): Promise<AssetDetails> {
+  // Each of the two says so in these ways when the asset is not one of its own.
   const absent = (error: unknown): undefined => {
     if (!hasStatus(error, 400, 403, 404)) throw error;
   };

@@ -1,5 +1,6 @@
 import type { Blueprint } from "../../plugin/src/protocol/index.d.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
+import { LINK_CHECKS } from "./link-checks.ts";
 import { PLACE_CHECKS } from "./place-checks.ts";
 
 const LARGE_BYTES = 3_000_000;
@@ -142,6 +143,15 @@ const REFLECTION: EngineCheck[] = [
     "true",
   ),
   luau(
+    "reflection: only a deprecated property has a deprecation message",
+    `local marked = {}
+    for _, each in game:GetService("ReflectionService"):GetPropertiesOfClass("Part") do
+      marked[each.Name] = (each.Display and each.Display.DeprecationMessage or "") ~= ""
+    end
+    return tostring(marked.Anchored) .. "," .. tostring(marked.Velocity)`,
+    "false,true",
+  ),
+  luau(
     "reflection: IsPropertyModified follows a change",
     `local part = Instance.new("Part")
     local before = part:IsPropertyModified("Transparency")
@@ -186,4 +196,5 @@ export const ENGINE_CHECKS: EngineCheck[] = [
   ...PLACE_CHECKS,
   ...JSON_QUIRKS,
   ...MESSAGES,
+  ...LINK_CHECKS,
 ];

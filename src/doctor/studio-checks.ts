@@ -8,17 +8,29 @@ import type { BridgeStatus, Studio } from "../studio/studio.ts";
 import { checkEngine } from "./engine.ts";
 import { type Finding, finding } from "./finding.ts";
 import type { EngineCheck } from "./lab.ts";
+import { type Log, pluginLog } from "./logs.ts";
 import { checkWindow } from "./settings-checks.ts";
 
 /** The plugin tries the first port every second, and takes about ten to try all the others. */
 const FIRST_PORT_MS = 3000;
 const LATER_PORT_MS = 12_000;
 
-export interface EngineRequest {
+interface EngineRequest {
   checks: EngineCheck[];
   /** A window's id or place name. */
   window: string | undefined;
   agreed: boolean;
+}
+
+interface StudioRequest {
+  engine: EngineRequest | undefined;
+  /** Whether to fetch each plugin's log. */
+  logs: boolean;
+}
+
+export interface Examination {
+  findings: Finding[];
+  pluginLogs?: Log[];
 }
 
 async function awaitStudio(studio: Studio, config: Config): Promise<BridgeStatus> {
@@ -54,12 +66,14 @@ async function checkBridge(studio: Studio, config: Config, engine: EngineRequest
 }
 
 /** Asks the live plugin, through the running bridge or else through one that lasts as long as the checks. */
-export async function checkStudio(config: Config, hasToken: boolean, engine?: EngineRequest): Promise<Finding[]> {
+export async function checkStudio(config: Config, hasToken: boolean, request: StudioRequest): Promise<Examination> {
   // A bridge makes the token if there is none, and doctor changes nothing.
   const spareHome = hasToken ? undefined : mkdtempSync(join(tmpdir(), "nikmcp-doctor-"));
   const { studio, close } = await joinBridge({ ...config, home: spareHome ?? config.home });
   try {
-    return await checkBridge(studio, config, engine);
+    const findings = await checkBridge(studio, config, request.engine);
+    const windows = request.logs ? (await studio.status()).windows : [];
+    return { findings, pluginLogs: await Promise.all(windows.map((window) => pluginLog(studio, window))) };
   } finally {
     close();
     if (spareHome) rmSync(spareHome, { recursive: true });

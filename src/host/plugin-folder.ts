@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, resolve, win32 } from "node:path";
 import { XMLParser } from "fast-xml-parser";
+import { logError } from "../log.ts";
 import { userPath } from "./config.ts";
 import { UserError } from "./errors.ts";
 import { namesIn, readText } from "./files.ts";
@@ -45,7 +46,8 @@ function underWsl({ env }: Machine): PluginFolder {
   const run = (program: string, args: string[], encoding: BufferEncoding): string => {
     try {
       return execFileSync(program, args, { env, encoding, stdio: ["ignore", "pipe", "ignore"], timeout: 10_000 });
-    } catch {
+    } catch (error) {
+      logError("asking Windows for the plugin folder", error);
       throw new UserError(`Cannot ask Windows for Studio's plugin folder: ${program} failed. ${CHOOSE}`);
     }
   };

@@ -17,7 +17,7 @@ async function realLocation(path: string): Promise<string> {
   } catch (error) {
     if (errorCode(error) === "ENOTDIR") throw new UserError(`${path} can't be reached: a part of it is a file.`);
     if (errorCode(error) !== "ENOENT" || dirname(path) === path) throw error;
-    // Writing through such a link would make its target, wherever that is.
+    // Writing through such a link would make its target, wherever that is. Without one, lstat fails as realpath did.
     if (await lstat(path).catch(() => undefined)) throw new UserError(`${path} is a link that leads nowhere.`);
     return join(await realLocation(dirname(path)), basename(path));
   }

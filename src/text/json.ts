@@ -7,6 +7,7 @@ export function unwrapJson(value: unknown): unknown {
   try {
     return JSON.parse(value);
   } catch {
+    // Most text is not JSON.
     return value;
   }
 }

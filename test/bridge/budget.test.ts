@@ -1,14 +1,7 @@
 import { expect } from "vitest";
+import { pass } from "../plugin/dock/user.ts";
 import { test } from "./fixture.ts";
 import { until } from "./rig.ts";
-
-/** Runs the window's clock forward a step at a time, so that its threads get their turns. */
-async function pass(studio, seconds) {
-  for (let step = 0; step < seconds * 4; step++) {
-    studio.advance(0.25);
-    await studio.eval("return 0");
-  }
-}
 
 test("while Studio refuses HTTP for its rate limit the plugin backs off and says why, then recovers", async ({
   rig,
@@ -46,4 +39,29 @@ test("a minute's search of a whole range stays under 400 requests, and reaches e
   const minutes = 1 + (performance.now() - started) / 60_000;
   await until(() => Math.min(...asked.values()) > 1);
   expect([...asked.values()].reduce((sum, count) => sum + count)).toBeLessThan(400 * minutes);
+});
+
+test("after a minute the search backs off, and still finds a server where one would start", async ({ rig }) => {
+  // Another bridge has the first port, so a server takes the second.
+  await rig.occupy(rig.port, (_, response) => response.end("{}"));
+  const range = { first: rig.port, count: 20, fallback: 38741 };
+  const studio = await rig.open({ ports: rig.ports, settings: new Map([["NikMCP_PortRange", range]]) });
+  const requestsPerMinute = async () => {
+    const before = studio.stats().requests;
+    const seconds = await pass(studio, 30);
+    return ((studio.stats().requests - before) * 60) / seconds;
+  };
+  await pass(studio, 10);
+  const atFirst = await requestsPerMinute();
+  await pass(studio, 22);
+  const later = await requestsPerMinute();
+  expect(later).toBeLessThan(Math.min(100, atFirst * 0.75));
+
+  let asked = 0;
+  await rig.occupy(rig.ports[1], (request) => {
+    asked++;
+    request.socket.destroy();
+  });
+  await pass(studio, 10);
+  await until(() => asked > 1);
 });

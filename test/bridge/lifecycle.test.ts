@@ -109,7 +109,7 @@ test("a token that is set, changed and cleared in the shared settings never lock
   const windows = await rig.windows(2);
   for (const token of ["one", "twö \\ 2", ""]) {
     const sent = encodeURIComponent(token);
-    settings.set("NikMCP_Settings", { format: 1, token: sent });
+    settings.set("NikMCP_Dock", { format: 2, token: sent });
     const heartbeat = async (offered) =>
       (await http(rig.port, "/heartbeat", { headers: { "x-mcp-token": offered } })).status;
     await until(async () => (await heartbeat(sent)) === 200 && (await heartbeat("wrong")) === (token ? 401 : 200));

@@ -1,3 +1,4 @@
+import { logEvent } from "../diagnostics/events";
 import type { LinkKind } from "../protocol/link";
 import type { Latch } from "../threads/latch";
 
@@ -8,4 +9,10 @@ export interface Channel {
   readonly ended: Latch<true>;
   /** Takes one message, or the chunks of one. Never yields. */
   readonly send: (messages: string[]) => void;
+}
+
+/** Ends the channel, and logs why, unless it has ended already. */
+export function breakOff({ kind, ended }: Channel, cause: string): void {
+  if (!ended.get()) logEvent(`link lost (${kind}): ${cause}`);
+  ended.set(true);
 }

@@ -1,3 +1,5 @@
+import { logError } from "../diagnostics/events";
+
 const HttpService = game.GetService("HttpService");
 
 /** Studio allows 500 requests a minute. A full burst and a minute of refills make 390. */
@@ -35,12 +37,17 @@ export function headersOf({ token }: Endpoint): Record<string, string> {
   return headers;
 }
 
-function obstacleIn(thrown: unknown): Obstacle | undefined {
-  const message = tostring(thrown).lower();
-  const has = (words: string): boolean => message.find(words, 1, true)[0] !== undefined;
-  if (has("exceeded limit")) return "rate-limited";
-  return has("not enabled") || has("permission") ? "http-refused" : undefined;
+const mentions = (message: string, ...words: string[]): boolean =>
+  words.some((word) => message.lower().find(word, 1, true)[0] !== undefined);
+
+function obstacleIn(message: string): Obstacle | undefined {
+  if (mentions(message, "exceeded limit")) return "rate-limited";
+  return mentions(message, "not enabled", "permission") ? "http-refused" : undefined;
 }
+
+/** Whether Studio's error says something other than that no server answers, or than a known obstacle. */
+export const isSurprising = (message: string): boolean =>
+  obstacleIn(message) === undefined && !mentions(message, "connectfail", "connectionclosed", "timedout");
 
 /** Sends HTTP requests within Studio's budget, and backs off when Studio refuses them. */
 export class Http {
@@ -52,17 +59,25 @@ export class Http {
   /** `onObstacle` hears, after each request, whether Studio let it out. */
   constructor(private readonly onObstacle: (obstacle: Obstacle | undefined) => void) {}
 
-  /** A POST if it has a body. Yields, and returns nothing if no answer came. */
-  request(url: string, headers: Record<string, string>, seconds: number, body?: string): Reply | undefined {
+  /** A POST if it has a body. Yields, and returns Studio's error if no answer came. */
+  send(url: string, seconds: number, headers?: Record<string, string>, body?: string): Reply | string {
     this.awaitTurn();
     const method = body === undefined ? "GET" : "POST";
     const request: TimedRequest = { Url: url, Method: method, Headers: headers, Body: body, Timeout: seconds };
     const [ok, response] = pcall(() => HttpService.RequestAsync(request));
-    const obstacle = ok ? undefined : obstacleIn(response);
+    const obstacle = ok ? undefined : obstacleIn(tostring(response));
     this.backOff = obstacle ? math.clamp(this.backOff * 2, 1, MAX_BACK_OFF_SECONDS) : 0;
     if (obstacle) this.resumeAt = os.clock() + this.backOff;
     this.onObstacle(obstacle);
-    return ok ? { status: response.StatusCode, body: response.Body } : undefined;
+    return ok ? { status: response.StatusCode, body: response.Body } : tostring(response);
+  }
+
+  /** The same, for a server that has answered before: a failure is logged, and returns nothing. */
+  request(url: string, headers: Record<string, string>, seconds: number, body?: string): Reply | undefined {
+    const reply = this.send(url, seconds, headers, body);
+    if (!typeIs(reply, "string")) return reply;
+    logError("sending a request to the bridge", reply);
+    return undefined;
   }
 
   call(endpoint: Endpoint, route: string, seconds: number, body?: string): Reply | undefined {

@@ -1,5 +1,7 @@
 // Finding the bridge and keeping the link to it. What arrives goes to the executor.
 
+import { attempt, logEvent } from "../diagnostics/events";
+import { redact } from "../diagnostics/redact";
 import { type Handler, Ledger } from "../executor/ledger";
 import { VERSION } from "../generated/build";
 import { failed } from "../model/failure";
@@ -10,7 +12,7 @@ import type { Ports } from "../settings/ports";
 import type { SettingsStore } from "../settings/store";
 import { Latch } from "../threads/latch";
 import { Signal } from "../threads/signal";
-import type { Channel } from "./channel";
+import { breakOff, type Channel } from "./channel";
 import { Http, type Obstacle } from "./http";
 import { Poll } from "./poll";
 import { probe, type Registration, register } from "./register";
@@ -50,7 +52,15 @@ export class Link {
   private acceptedToken = "";
   private announced = "";
   private announcing = false;
+  private logState({ status, port, link, serverVersion, detail }: LinkState): void {
+    const about = status === "connected" ? `port ${port} by ${link}, server ${serverVersion}` : detail;
+    const line = `link ${status}: ${about}`;
+    if (line !== this.logged) logEvent(line);
+    this.logged = line;
+  }
+
   private published = "";
+  private logged = "";
   private hadSocket = false;
   private avoidSocketUntil = 0;
 
@@ -73,7 +83,9 @@ export class Link {
     let state: LinkState = { ...apart, status: "searching", detail: DETAILS.searching };
     for (const port of this.options.ports.candidates()) {
       const problem = this.problems.get(port);
-      if (problem && problem.status !== "other-program") return { ...apart, ...problem, port };
+      // Any program can cause these two, on a port that has nothing to do with nikmcp.
+      const fromBridge = problem && problem.status !== "other-program" && problem.status !== "request-failed";
+      if (fromBridge) return { ...apart, ...problem, port };
       if (problem && state.port === undefined) state = { ...apart, ...problem, port };
     }
     return state;
@@ -107,7 +119,7 @@ export class Link {
     if (this.announcing) return;
     this.announcing = true;
     task.spawn(() => {
-      pcall(() => this.sendUpdates());
+      attempt("telling the bridge of a change", () => this.sendUpdates());
       this.announcing = false;
     });
   }
@@ -117,7 +129,7 @@ export class Link {
       const { channel } = this;
       const { endpoint } = this.registration;
       if (!this.options.ports.candidates().includes(endpoint.port)) {
-        channel.ended.set(true);
+        breakOff(channel, "another port was chosen");
         return;
       }
       const [update, token] = [this.update(), this.token()];
@@ -125,7 +137,7 @@ export class Link {
       if (text === this.announced && token === endpoint.token) return;
       const body = HttpService.JSONEncode({ ...update, token });
       const reply = this.http.call(endpoint, "/settings", UPDATE_SECONDS, body);
-      if (reply && reply.status !== 200) channel.ended.set(true);
+      if (reply && reply.status !== 200) breakOff(channel, `the bridge answered an update with ${reply.status}`);
       if (reply?.status !== 200) return;
       this.announced = text;
       endpoint.token = token;
@@ -146,11 +158,15 @@ export class Link {
     const stopListening = stopped.listen(() => found.set(false));
     const isOver = (): boolean => found.get() !== undefined;
     let registering = false;
-    const attempt = (port: number): void => {
+    let refreshed = false;
+    const tryPort = (port: number): void => {
       let answer: Registration | Problem | true | undefined = probe(this.http, port);
       if (answer === true) {
         if (registering || isOver()) return;
         registering = true;
+        // Another window may have just changed the token, which is why the bridge dropped this one.
+        if (justLost && !refreshed) this.options.settings.reconcile();
+        refreshed = true;
         answer = this.introduce(port);
         registering = false;
       }
@@ -159,15 +175,14 @@ export class Link {
       if (answer && "welcome" in answer) found.set(answer);
       else this.publish();
     };
-    search(this.options.ports, justLost, attempt, isOver);
+    const isTaken = (port: number): boolean => this.problems.get(port)?.status === "other-program";
+    search({ ports: this.options.ports, justLost, attempt: tryPort, isTaken, isOver });
     const registration = found.wait();
     stopListening();
     return registration;
   }
 
   private introduce(port: number): Registration | Problem | undefined {
-    // Another window may have just changed the token, which is why the bridge dropped this one.
-    this.options.settings.refresh();
     const update = this.update();
     this.announced = HttpService.JSONEncode(update);
     const hello: Hello = {
@@ -199,7 +214,10 @@ export class Link {
     };
 
     let channel = os.clock() < this.avoidSocketUntil ? "failed" : openSocket(endpoint, adopt, receive);
-    if (channel === "silent") this.avoidSocketUntil = os.clock() + SOCKET_RETRY_SECONDS;
+    if (channel === "silent") {
+      logEvent("link: the socket stayed silent, so the plugin polls");
+      this.avoidSocketUntil = os.clock() + SOCKET_RETRY_SECONDS;
+    }
     if (typeIs(channel, "string")) {
       const poll = new Poll(this.http, endpoint, welcome.pollHoldMs);
       channel = poll.channel;
@@ -217,6 +235,7 @@ export class Link {
   private receive(text: string): void {
     const message = decode<ToPlugin>(text);
     if (!message) {
+      logEvent(`link: a message of ${text.size()} bytes could not be decoded`);
       const [id] = text.match('^{"type":"request","id":"([%w_%-]+)"');
       const outcome = failed("invalid", "Studio could not decode the call's arguments. Nothing ran.");
       if (typeIs(id, "string")) this.channel?.send([encodeResult(id, undefined, outcome)]);
@@ -225,7 +244,7 @@ export class Link {
       this.publish();
     } else if (message.type === "request" || message.type === "cancel" || message.type === "query") {
       this.ledger.obey(message);
-    }
+    } else if (message.type === "refused") logEvent(`link: the bridge refused a message: ${redact(message.error)}`);
   }
 
   private setObstacle(obstacle: Obstacle | undefined): void {
@@ -239,6 +258,7 @@ export class Link {
     const text = HttpService.JSONEncode(state);
     if (text === this.published) return;
     this.published = text;
+    this.logState(state);
     this.changed.fire(state);
   }
 }

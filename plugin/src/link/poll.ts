@@ -1,10 +1,12 @@
 import { MAX_UNCHUNKED_BYTES } from "../model/wire";
 import { Latch } from "../threads/latch";
-import type { Channel } from "./channel";
-import { type Endpoint, type Http, headersOf, urlOf } from "./http";
+import { breakOff, type Channel } from "./channel";
+import { type Endpoint, type Http, headersOf, type Reply, urlOf } from "./http";
 
 const PLAIN_POLL_SECONDS = 0.25;
 const ANSWER_SECONDS = 10;
+
+const answerIn = (reply: Reply | undefined): string => (reply ? `status ${reply.status}` : "no answer");
 
 /** The link over plain requests, one message a line. It has at most two in flight, of the three that Studio allows. */
 export class Poll {
@@ -30,13 +32,15 @@ export class Poll {
       this.post();
       const url = body === undefined ? this.url("/poll") : `${this.url("/response")}&poll=1`;
       const reply = this.http.request(url, headersOf(this.endpoint), seconds, body);
-      if (ended.get() || reply?.status !== 200) break;
+      if (ended.get() || reply?.status !== 200) {
+        breakOff(this.channel, `a poll got ${answerIn(reply)}`);
+        return;
+      }
       this.delivering = true;
       for (const line of reply.body.split("\n")) if (line !== "") onMessage(line);
       this.delivering = false;
       if (this.holdMs === 0 && reply.body === "") task.wait(math.max(0, PLAIN_POLL_SECONDS - (os.clock() - started)));
     }
-    ended.set(true);
   }
 
   private url(route: string): string {
@@ -55,7 +59,7 @@ export class Poll {
     task.spawn(() => {
       while (!this.channel.ended.get() && !this.outbox.isEmpty()) {
         const reply = this.http.call(this.endpoint, "/response", ANSWER_SECONDS, this.takeBody());
-        if (reply?.status !== 200) this.channel.ended.set(true);
+        if (reply?.status !== 200) breakOff(this.channel, `a result got ${answerIn(reply)}`);
       }
       this.posting = false;
     });

@@ -1,7 +1,8 @@
 import { VERSION } from "../generated/build";
+import { toFailure } from "../model/failure";
 import { decode, encodable } from "../model/wire";
 import type { Hello, Welcome } from "../protocol/link";
-import type { Endpoint, Http } from "./http";
+import { type Endpoint, type Http, isSurprising } from "./http";
 import type { Problem } from "./state";
 
 const HttpService = game.GetService("HttpService");
@@ -16,8 +17,17 @@ export interface Registration {
 
 /** Whether nikmcp answers on a port. Nothing about the place, and no token, is sent until it has. */
 export function probe(http: Http, port: number): true | Problem | undefined {
-  const reply = http.request(`http://127.0.0.1:${port}/health`, {}, PROBE_SECONDS);
-  if (!reply) return undefined;
+  // No Headers at all, since an empty table may reach the engine as an array.
+  const reply = http.send(`http://127.0.0.1:${port}/health`, PROBE_SECONDS);
+  if (typeIs(reply, "string")) {
+    if (!isSurprising(reply)) return undefined;
+    // The request held nothing of the user's, so neither does its error.
+    const cause = encodable(toFailure(reply).message.sub(1, 300));
+    return {
+      status: "request-failed",
+      detail: `Studio could not ask port ${port}: ${cause}. Run: nikmcp doctor --report`,
+    };
+  }
   const service = decode<{ service?: unknown }>(reply.body)?.service;
   if (service === "nikmcp") return true;
   const name = typeIs(service, "string") ? ` (${encodable(service.sub(1, 60))})` : "";

@@ -1,6 +1,7 @@
+import { attempt, logError } from "../diagnostics/events";
 import { encode } from "../model/wire";
 import { Latch } from "../threads/latch";
-import type { Channel } from "./channel";
+import { breakOff, type Channel } from "./channel";
 import { type Endpoint, headersOf, urlOf } from "./http";
 
 const HttpService = game.GetService("HttpService");
@@ -17,7 +18,10 @@ export function openSocket(
   const options = { Url: urlOf("ws", endpoint, "/socket"), Headers: headersOf(endpoint) };
   // Older builds lack the method, and all plugins together get only a few stream clients.
   const [made, socket] = pcall(() => HttpService.CreateWebStreamClient(Enum.WebStreamClientType.WebSocket, options));
-  if (!made) return "failed";
+  if (!made) {
+    logError("opening a socket", socket);
+    return "failed";
+  }
 
   const ended = new Latch<true>();
   const opened = new Latch<Channel | "failed" | "silent">();
@@ -25,10 +29,10 @@ export function openSocket(
     kind: "websocket",
     ended,
     send: (messages) => {
-      const [sent] = pcall(() => {
+      const sent = attempt("sending on the socket", () => {
         for (const message of messages) socket.Send(message);
       });
-      if (!sent) ended.set(true);
+      if (!sent) breakOff(channel, "a message could not be sent");
     },
   };
   const connections = [
@@ -38,14 +42,14 @@ export function openSocket(
       onMessage(text);
       opened.set(channel);
     }),
-    // The error's text is not shown anywhere: it can repeat the request's headers, and so the token.
-    socket.Error.Connect(() => ended.set(true)),
-    socket.Closed.Connect(() => ended.set(true)),
+    // The error's text is left out: it can repeat the request's headers, and so the token.
+    socket.Error.Connect((status) => breakOff(channel, `the socket failed with status ${status}`)),
+    socket.Closed.Connect(() => breakOff(channel, "the socket closed")),
   ];
   ended.listen(() => {
     for (const connection of connections) connection.Disconnect();
     // A client that is not closed keeps its place among the few until Studio restarts.
-    pcall(() => socket.Close());
+    attempt("closing the socket", () => socket.Close());
     opened.set("failed");
   });
 

@@ -1,7 +1,7 @@
 import type { LinkKind } from "../protocol/link";
 import type { Obstacle } from "./http";
 
-export type Trouble = Obstacle | "wrong-token" | "protocol-mismatch" | "other-program" | "refused";
+export type Trouble = Obstacle | "wrong-token" | "protocol-mismatch" | "other-program" | "request-failed" | "refused";
 
 export interface Problem {
   status: Trouble;

@@ -1,5 +1,6 @@
 // Models on their way in and out of the place. Whatever is loaded here has no parent yet.
 
+import { logError } from "../diagnostics/events";
 import { fromBase64, toBase64 } from "./base64";
 import { fail, toFailure } from "./failure";
 import { optionalService } from "./services";
@@ -43,7 +44,9 @@ export function loadAsset(assetId: number, breathe: () => void): Instance[] {
     // A download can outlast the call.
     breathe();
     if (ok && !roots.isEmpty()) return roots;
-    if (!ok) refusal ??= toFailure(roots).message;
+    if (ok) continue;
+    logError("loading an asset", roots);
+    refusal ??= toFailure(roots).message;
   }
   fail(
     "unavailable",

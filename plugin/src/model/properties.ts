@@ -18,6 +18,7 @@ export function hasProperty(instance: Instance, name: string): boolean {
   const className = instance.ClassName;
   if (propertiesOf(className).has(name) || indirectProperty(instance, name)) return true;
   const key = `${className}.${name}`;
+  // The error for a name that is no property is the answer.
   const exists = probed.get(key) ?? pcall(() => instance.GetPropertyChangedSignal(name as "Name"))[0];
   probed.set(key, exists);
   return exists;

@@ -1,5 +1,6 @@
 // The one typed wrapper around ReflectionService, whose results the typings leave unknown.
 
+import { attempt } from "../diagnostics/events";
 import type { Failure } from "../protocol";
 import { fail } from "./failure";
 import { optionalService } from "./services";
@@ -45,7 +46,7 @@ export const NO_REFLECTION: Failure = {
 /** The service can exist and still be switched off, so it is tried once. */
 const service = ((): ReflectionService | undefined => {
   const found = optionalService("ReflectionService");
-  return found && pcall(() => found.GetClass("Instance"))[0] ? found : undefined;
+  return found && attempt("trying ReflectionService", () => found.GetClass("Instance")) ? found : undefined;
 })();
 
 export const hasReflection = service !== undefined;
@@ -71,7 +72,8 @@ export function propertiesOf(className: string): Map<string, ReflectedProperty> 
   return byName;
 }
 
-export const isDeprecated = (member: ReflectedMember): boolean => member.Display?.DeprecationMessage !== undefined;
+/** A member that is not deprecated may have an empty message instead of none. */
+export const isDeprecated = (member: ReflectedMember): boolean => (member.Display?.DeprecationMessage ?? "") !== "";
 
 /** Fails if reflection says that there is no such class. */
 export function checkClass(name: string): void {

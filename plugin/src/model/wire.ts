@@ -1,3 +1,4 @@
+import { logError } from "../diagnostics/events";
 import type { OperationName, Outcome } from "../protocol";
 import type { ToBridge } from "../protocol/link";
 import { failed } from "./failure";
@@ -17,6 +18,7 @@ export function encode(message: ToBridge): string {
 
 /** Undefined unless the text is a JSON object or array. */
 export function decode<Shape>(text: string): Shape | undefined {
+  // An error is expected: whatever answers on a port is decoded here.
   const [ok, value] = pcall(() => HttpService.JSONDecode(text));
   return ok && typeIs(value, "table") ? (value as Shape) : undefined;
 }
@@ -31,6 +33,7 @@ export function encodeResult(id: string, op: OperationName | undefined, outcome:
   const message = (sent: Outcome): string => encode({ type: "result", id, op, outcome: sent });
   const [ok, text] = pcall(message, outcome);
   if (ok && text.size() <= MAX_MESSAGE_BYTES) return text;
+  if (!ok) logError("encoding a result", text);
   if (!outcome.ok) return message(failed(outcome.failure.kind, encodable(outcome.failure.message.sub(1, 10_000))));
   if (ok) return message(failed("limit", "The call ran, but its result is over the limit of 64 MiB. Ask for less."));
   return message(failed("engine", `The call ran, but Studio could not encode its result: ${encodable(`${text}`)}`));

@@ -4,6 +4,7 @@ import {
   checkClass,
   classNamed,
   eventsOf,
+  isDeprecated,
   methodsOf,
   NO_REFLECTION,
   propertiesOf,
@@ -18,11 +19,11 @@ function typeName(reflected: ReflectedType): string {
   return reflected.InstanceType ?? reflected.ScriptType ?? reflected.EngineType;
 }
 
-const member = (kind: MemberInfo["kind"], { Name, Owner, Display }: ReflectedMember): MemberInfo => ({
+const member = (kind: MemberInfo["kind"], reflected: ReflectedMember): MemberInfo => ({
   kind,
-  name: Name,
-  owner: Owner,
-  deprecated: Display?.DeprecationMessage,
+  name: reflected.Name,
+  owner: reflected.Owner,
+  deprecated: isDeprecated(reflected) ? reflected.Display?.DeprecationMessage : undefined,
 });
 
 const callable = (kind: MemberInfo["kind"], reflected: ReflectedCallable): MemberInfo => ({

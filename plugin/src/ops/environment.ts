@@ -1,3 +1,4 @@
+import { logError } from "../diagnostics/events";
 import type { Operation } from "../executor/operation";
 import { serviceNamed } from "../model/services";
 
@@ -9,10 +10,12 @@ function allowsEditableImages(): boolean | undefined {
     image.Destroy();
   });
   if (ok) return true;
-  return tostring(problem).find("not accessible", 1, true)[0] === undefined ? undefined : false;
+  if (tostring(problem).find("not accessible", 1, true)[0] !== undefined) return false;
+  logError("trying an editable image", problem);
+  return undefined;
 }
 
-/** No script may read LoadStringEnabled. Its effect shows only in a playtest's server. */
+/** No script may read LoadStringEnabled. Its effect shows only in a playtest's server, as an error here. */
 function allowsLoadstring(): boolean {
   const [ok, chunk] = pcall(() => loadstring("return")[0]);
   return ok && chunk !== undefined;
@@ -22,6 +25,7 @@ export const environment: Operation<"environment"> = {
   access: "read",
   run: ({ services }, { context }) => {
     const [hasVersion, build] = pcall(version);
+    if (!hasVersion) logError("asking for Studio's version", build);
     return {
       studioVersion: hasVersion ? build : undefined,
       httpEnabled: game.GetService("HttpService").HttpEnabled,

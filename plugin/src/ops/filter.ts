@@ -38,6 +38,7 @@ function propertyMatcher(name: string, readings: Readings, paths: Paths): Matche
       const prepared = byClass.get(className) ?? prepare(instance);
       byClass.set(className, prepared);
       if (!prepared) return false;
+      // Some properties throw when read in the wrong context, and so match nothing.
       const [ok, actual] = pcall(getProperty, instance, name);
       return ok && same(actual, prepared.wanted);
     },

@@ -1,5 +1,6 @@
 // The operations: all that the server can ask of the plugin. Each has one implementation for every context.
 
+import { recentEvents } from "../diagnostics/events";
 import type { OperationTable } from "../executor/operation";
 import { approve } from "./approve";
 import { change } from "./change";
@@ -32,6 +33,7 @@ export const operations: OperationTable = {
   change,
   eval: evaluate,
   history,
+  events: { access: "read", run: recentEvents },
   // The dock reads the request when it finishes.
   failed: { access: "read", run: () => true },
   ...playOperations,

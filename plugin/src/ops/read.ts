@@ -15,6 +15,7 @@ const ALWAYS_SHOWN = ["Position", "Size"];
 const SHOWN_ONLY_WITH_ALL = new Set(["Name", "Parent", "Source"]);
 
 function isModified(instance: Instance, name: string): boolean {
+  // It throws for a property that has no stored default, which is then shown.
   const [known, modified] = pcall(() => instance.IsPropertyModified(name));
   return !known || modified;
 }

@@ -7,6 +7,7 @@ import type {
   LogLevel,
   OperationRequest,
   Outcome,
+  PluginEvent,
   ServerReport,
   Signature,
 } from "../protocol";
@@ -33,6 +34,7 @@ export interface EditAnswers {
   confirm: Signature<OperationRequest, Verdict>;
   finished: Signature<{ request: OperationRequest; outcome: Outcome; seconds: number }, true>;
   steer: Signature<Steering, true>;
+  event: Signature<PluginEvent, true>;
   /** Sent after all that was logged before the playtest began to close. */
   closed: Signature<true, true>;
 }
@@ -51,6 +53,7 @@ export interface ServerAnswers {
 export interface BrokerAnswers {
   hello: Signature<true, true>;
   log: Signature<LogLine[], true>;
+  event: Signature<PluginEvent, true>;
   steer: Signature<Steering, true>;
 }
 

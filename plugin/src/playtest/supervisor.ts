@@ -1,6 +1,6 @@
 // How the plugin's copies in one window work together during a playtest. This is the edit copy's part.
 
-import { attempt } from "../diagnostics/events";
+import { attempt, logEvent, recordEvent } from "../diagnostics/events";
 import type { Executor, Verdict } from "../executor/executor";
 import type { Link } from "../link/link";
 import { markLog, recordLine } from "../model/log";
@@ -27,6 +27,8 @@ const GREETING_SECONDS = 30;
 const LONGEST_LOOK_SECONDS = 5;
 /** Another window's write can put a removed entry back in the list. */
 const DELISTINGS = 3;
+/** A play server gives up on a connection within seconds, so after this many more looks no mail can come. */
+const LATE_MAIL_LOOKS = 5;
 export const NO_SERVER_COPY =
   "No copy of the plugin in this playtest has greeted the window. If get_status lists a play server as a window of " +
   "its own, pass that id as studio. Otherwise ask the user to press Stop, and to turn on Load User Plugins In Run " +
@@ -149,12 +151,14 @@ export class Supervisor {
       closed: false,
     };
     this.latest = playtest;
+    logEvent("playtest: began");
     this.nextId = newId();
     const mailbox: Mailbox = new Mailbox(this.storage, playtest.id, "edit", (piece) => byMail.receive(piece));
     const byMail = this.converse(playtest, (piece) => mailbox.send(piece));
     playtest.ended.listen(() => {
       mailbox.exchange();
       mailbox.discard();
+      logEvent(`playtest: ended${playtest.server ? "" : ", and its server never greeted the window"}`);
       listAsUnpaired(this.storage, playtest.id, false);
       playtest.log.through = markLog();
       playtest.server?.ended.set(true);
@@ -168,7 +172,7 @@ export class Supervisor {
         if (server) delistings += 1;
         if (delistings <= DELISTINGS) listAsUnpaired(this.storage, playtest.id, !server);
         // Also when greeted over a connection: a server whose welcome came late greets again by mail.
-        mailbox.poll();
+        if (server === byMail || delistings <= LATE_MAIL_LOOKS) mailbox.poll();
         const expectsMail = server ? server === byMail : ungreetedSeconds <= GREETING_SECONDS;
         const seconds = task.wait(expectsMail ? MAIL_SECONDS : SLOW_MAIL_SECONDS);
         if (!server) playtest.ungreetedSeconds += math.min(seconds, LONGEST_LOOK_SECONDS);
@@ -224,6 +228,10 @@ export class Supervisor {
         if (readOnly !== undefined) settings.set({ readOnly });
         if (connect === true) link.connect();
         else if (connect === false) link.disconnect();
+        return true;
+      },
+      event: (event) => {
+        recordEvent(event);
         return true;
       },
       finished: (call) => {

@@ -4,6 +4,7 @@
 // by users' names is a list of pairs.
 
 export type * from "./common.d.ts";
+export type * from "./events.d.ts";
 export type * from "./operations.d.ts";
 export type * from "./play.d.ts";
 export type * from "./reads.d.ts";

@@ -1,3 +1,4 @@
+import { forwardEvents } from "../diagnostics/events";
 import { Executor } from "../executor/executor";
 import { failed } from "../model/failure";
 import { encodable } from "../model/wire";
@@ -78,5 +79,6 @@ export function startInClient(owner: Plugin): void {
   });
   onRemoval(remote, releaseInput);
   server.tell("hello", true);
+  forwardEvents((event) => server.tell("event", event));
   feed?.pipeTo((lines) => server.tell("log", lines));
 }

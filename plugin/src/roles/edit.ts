@@ -1,5 +1,7 @@
 // The plugin's copy in the place being edited: the window's `edit` context, its link and its dock.
 
+import { logCall } from "../diagnostics/calls";
+import { printEvents } from "../diagnostics/output";
 import { Executor } from "../executor/executor";
 import { Link } from "../link/link";
 import { followStudio } from "../model/history/follow";
@@ -14,14 +16,23 @@ import { supervise } from "../playtest/supervisor";
 import type { PeerFacts } from "../protocol/link";
 import { Ports } from "../settings/ports";
 import { SettingsStore } from "../settings/store";
+import { watchSettings } from "../settings/watch";
 import { startDock } from "../ui/dock";
 
 const HttpService = game.GetService("HttpService");
 
 const REFRESH_SECONDS = 0.5;
+const SETTINGS_SECONDS = 1;
+/** The play server's copy reads them too. */
+const SETTINGS_IN_PLAY_SECONDS = 2;
 
 function editFacts(): PeerFacts {
-  return { placeId: game.PlaceId, placeName: encodable(game.Name), isRunning: isPlaying(), contexts: ["edit"] };
+  return {
+    placeId: game.PlaceId,
+    placeName: encodable(game.Name),
+    isRunning: isPlaying(),
+    contexts: ["edit"],
+  };
 }
 
 /** Puts what needs the user's attention in the Output window, each thing once. */
@@ -47,6 +58,9 @@ export function startInEdit(plugin: Plugin): void {
 
   const settings = new SettingsStore(plugin);
   const executor = new Executor(operations, () => settings.permissions());
+  executor.finished.listen(({ request, outcome }) => logCall(request, outcome));
+  printEvents(settings.get().printEvents);
+  settings.changed.listen((changed) => printEvents(changed.printEvents));
   const ports = new Ports(plugin);
   const window = `w${HttpService.GenerateGUID(false).sub(1, 6).lower()}`;
   const link = new Link({
@@ -67,16 +81,18 @@ export function startInEdit(plugin: Plugin): void {
   task.spawn(() => startDock(plugin, executor, { link, settings, ports, playtest }));
   if (settings.get().autoConnect) link.connect();
 
+  const stopWatching = watchSettings(settings, ports, () =>
+    isPlaying() ? SETTINGS_IN_PLAY_SECONDS : SETTINGS_SECONDS,
+  );
   let loaded = true;
   plugin.Unloading.Connect(() => {
     loaded = false;
+    stopWatching();
     commitOpenRecording();
     link.disconnect();
   });
-  // Nothing tells a plugin that another window has changed its settings.
   task.spawn(() => {
     while (loaded) {
-      settings.refresh();
       playtests.current();
       link.announce();
       task.wait(REFRESH_SECONDS);

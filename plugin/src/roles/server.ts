@@ -1,4 +1,5 @@
-import { logError } from "../diagnostics/events";
+import { logCall } from "../diagnostics/calls";
+import { forwardEvents, logError, logEvent } from "../diagnostics/events";
 import { Executor, type Prompt } from "../executor/executor";
 import type { Handler } from "../executor/ledger";
 import type { OperationTable } from "../executor/operation";
@@ -19,12 +20,14 @@ import type { ContextName, Outcome, ServerReport } from "../protocol";
 import { Ports } from "../settings/ports";
 import { Storage } from "../settings/storage";
 import { SettingsStore } from "../settings/store";
+import { watchSettings } from "../settings/watch";
 import { PlayPanel } from "../ui/play-panel";
 
 const RunService = game.GetService("RunService");
 
-/** Each request reads the settings afresh, so this only keeps the link up to date. */
 const REFRESH_SECONDS = 2;
+/** Each request reads the settings afresh, so this only keeps the link up to date. */
+const SETTINGS_SECONDS = 4;
 const LAST_WORDS_SECONDS = 5;
 const NO_HTTP =
   "The playtest's server can't reach nikmcp, because Studio refuses its HTTP requests. Stop the playtest, " +
@@ -76,24 +79,28 @@ class PlayServer {
       this.report(),
     );
     this.setConnected(this.pairing?.connect ?? this.settings.get().autoConnect);
+    if (this.pairing) forwardEvents((event) => this.pairing?.edit.tell("event", event));
+    else logEvent("playtest: the server could not tell which window it belongs to");
     this.feed?.pipeTo((lines) => this.passOn("server", lines));
     if (this.isClosing()) return;
-    if (this.agent) this.join();
+    const ports = new Ports(this.owner);
+    const stopWatching = watchSettings(this.settings, ports, () => SETTINGS_SECONDS);
+    if (this.agent) this.join(ports);
     // Without the agent nothing reaches a client but the user's own questions and switches.
     if (this.agent || !RunService.IsRunMode()) this.openRelay();
     while (!this.isClosing()) {
-      this.settings.refresh();
       this.link?.announce();
       if (this.broker.awaitsClient()) this.relay?.renew();
       task.wait(REFRESH_SECONDS);
     }
+    stopWatching();
   }
 
   private isClosing(): boolean {
     return this.phase === "closing";
   }
 
-  private join(): void {
+  private join(ports: Ports): void {
     const link = new Link({
       identity: {
         pluginSessionId: newId(),
@@ -108,7 +115,7 @@ class PlayServer {
       }),
       handler: this.handle,
       settings: this.settings,
-      ports: new Ports(this.owner),
+      ports,
     });
     this.link = link;
     const announce = (): void => {
@@ -159,6 +166,7 @@ class PlayServer {
     const executor = new Executor(offered, () => this.settings.permissions());
     executor.prompt = this.prompt;
     executor.finished.listen(({ outcome, seconds }) => {
+      if (!this.pairing) logCall(request, outcome);
       this.pairing?.edit.tell("finished", { request: { ...request, args: {} }, outcome: inBrief(outcome), seconds });
     });
     return executor.run(request, abort, amend);

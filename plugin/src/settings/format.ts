@@ -5,6 +5,7 @@ export interface Settings {
   autoConnect: boolean;
   sound: boolean;
   activityLog: boolean;
+  printEvents: boolean;
   disabledTools: string[];
   /** Empty when the optional token is off. */
   token: string;
@@ -13,8 +14,15 @@ export interface Settings {
 /** Flat, because the store turns arrays into maps. A key that is missing has its default. */
 export type Stored = Record<string, unknown>;
 
-const FORMAT = 1;
-const SWITCHES = ["readOnly", "confirmDestructive", "playtestAgent", "autoConnect", "sound", "activityLog"] as const;
+const SWITCHES = [
+  "readOnly",
+  "confirmDestructive",
+  "playtestAgent",
+  "autoConnect",
+  "sound",
+  "activityLog",
+  "printEvents",
+] as const;
 
 export const DEFAULTS: Settings = {
   readOnly: false,
@@ -23,6 +31,7 @@ export const DEFAULTS: Settings = {
   autoConnect: true,
   sound: false,
   activityLog: true,
+  printEvents: false,
   disabledTools: [],
   token: "",
 };
@@ -36,16 +45,17 @@ function percentDecode(text: string): string {
   return text.gsub("%%(%x%x)", (hex) => string.char(tonumber(hex, 16) as number))[0];
 }
 
-export function toStored(settings: Settings): Stored {
-  const disabledTools = [...settings.disabledTools].sort().join(",");
-  return { ...settings, format: FORMAT, disabledTools, token: percentEncode(settings.token) };
+const toolList = ({ disabledTools }: Settings): string => [...disabledTools].sort().join(",");
+
+export function toStored(settings: Settings, format: number): Stored {
+  return { ...settings, format, disabledTools: toolList(settings), token: percentEncode(settings.token) };
 }
 
 /** The settings, or why they can't be read. */
-export function fromStored(value: unknown): Settings | string {
+export function fromStored(value: unknown, format: number): Settings | string {
   if (!typeIs(value, "table")) return "they are not a table";
   const stored = value as Stored;
-  if (stored.format !== FORMAT) return `their format is ${tostring(stored.format)}, and this plugin reads ${FORMAT}`;
+  if (stored.format !== format) return `their format is ${tostring(stored.format)}, and this plugin reads ${format}`;
   const { disabledTools = "", token = "" } = stored;
   if (!typeIs(disabledTools, "string")) return "disabledTools is not text";
   if (!typeIs(token, "string")) return "token is not text";
@@ -59,8 +69,13 @@ export function fromStored(value: unknown): Settings | string {
   return settings;
 }
 
-export function areEqual(a: Settings, b: Settings): boolean {
-  const other = toStored(b);
-  for (const [key, value] of pairs(toStored(a))) if (other[key] !== value) return false;
-  return true;
+/** The change that turns one into the other. */
+export function differences(from: Settings, to: Settings): Partial<Settings> {
+  const change: Partial<Settings> = {};
+  for (const key of SWITCHES) if (from[key] !== to[key]) change[key] = to[key];
+  if (toolList(from) !== toolList(to)) change.disabledTools = to.disabledTools;
+  if (from.token !== to.token) change.token = to.token;
+  return change;
 }
+
+export const areEqual = (a: Settings, b: Settings): boolean => next(differences(a, b))[0] === undefined;

@@ -1,11 +1,12 @@
+import { logEvent } from "../diagnostics/events";
+import { Storage } from "./storage";
+
 const CHOSEN_KEY = "NikMCP_Port";
 const RANGE_KEY = "NikMCP_PortRange";
 const LAST_KEY = "NikMCP_LastPort";
 
 const DEFAULT_RANGE = { first: 58741, count: 20, fallback: 38741 };
 const MAX_COUNT = 100;
-/** A read can come back empty while another window uses the store, so a value counts as gone only after this long. */
-const GONE_SECONDS = 1.5;
 
 function asPort(value: unknown): number | undefined {
   return typeIs(value, "number") && value % 1 === 0 && value >= 1 && value <= 65535 ? value : undefined;
@@ -13,13 +14,23 @@ function asPort(value: unknown): number | undefined {
 
 /** Where the plugin looks for a bridge. Like all settings, these are shared by every window. */
 export class Ports {
-  private readonly known = new Map<string, { value: unknown; missingSince?: number }>();
+  private readonly storage: Storage;
+  private readonly known = new Map<string, unknown>();
+  private readonly watched = [CHOSEN_KEY, LAST_KEY];
+  private turn = 0;
 
-  constructor(private readonly owner: Plugin) {}
+  constructor(owner: Plugin) {
+    this.storage = new Storage(owner);
+    for (const key of this.watched) this.known.set(key, this.storage.find(key)?.value);
+    // Nothing in Studio changes the range, so it is read again only if the store did not answer.
+    const range = this.storage.find(RANGE_KEY);
+    if (range) this.known.set(RANGE_KEY, range.value);
+    else this.watched.push(RANGE_KEY);
+  }
 
   /** The one port to use, if the user has named one. */
   chosen(): number | undefined {
-    return asPort(this.read(CHOSEN_KEY));
+    return asPort(this.known.get(CHOSEN_KEY));
   }
 
   /** Without a port, goes back to the range. */
@@ -31,7 +42,7 @@ export class Ports {
   candidates(): number[] {
     const chosen = this.chosen();
     if (chosen !== undefined) return [chosen];
-    const stored = this.read(RANGE_KEY);
+    const stored = this.known.get(RANGE_KEY);
     const range = (typeIs(stored, "table") ? stored : DEFAULT_RANGE) as Record<string, unknown>;
     const first = asPort(range.first) ?? DEFAULT_RANGE.first;
     const count = math.min(asPort(range.count) ?? 1, MAX_COUNT, 65536 - first);
@@ -42,9 +53,9 @@ export class Ports {
     return ports;
   }
 
-  /** Where any window last found a bridge, so that one window's find brings the others within a second. */
+  /** Where any window last found a bridge, so that one window's find brings the others. */
   last(): number | undefined {
-    const port = asPort(this.read(LAST_KEY));
+    const port = asPort(this.known.get(LAST_KEY));
     return port !== undefined && this.candidates().includes(port) ? port : undefined;
   }
 
@@ -52,19 +63,15 @@ export class Ports {
     if (port !== this.last()) this.write(LAST_KEY, port);
   }
 
-  private read(key: string): unknown {
-    const [ok, value] = pcall(() => this.owner.GetSetting(key));
-    if (ok && value !== undefined) this.known.set(key, { value });
-    const known = this.known.get(key);
-    if (known && !(ok && value !== undefined)) {
-      known.missingSince ??= os.clock();
-      if (os.clock() - known.missingSince > GONE_SECONDS) this.known.delete(key);
-    }
-    return known?.value;
+  /** With one read, of the next key in turn, picks up what other windows have changed. */
+  refresh(): void {
+    const key = this.watched[this.turn++ % this.watched.size()];
+    // An empty read changes nothing: the store may be in use, and no window ever removes these keys.
+    this.known.set(key, this.storage.read(key) ?? this.known.get(key));
   }
 
   private write(key: string, value: number): void {
-    this.known.set(key, { value });
-    pcall(() => this.owner.SetSetting(key, value));
+    this.known.set(key, value);
+    if (!this.storage.writeSurely(key, value)) logEvent(`settings: Studio did not save ${key}`);
   }
 }

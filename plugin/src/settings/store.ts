@@ -1,16 +1,23 @@
 // What the plugin stores: the settings of the dock, and the ports on which it looks for a bridge.
 
+import { logEvent } from "../diagnostics/events";
+import { keepSecret } from "../diagnostics/redact";
 import type { Permissions } from "../protocol";
 import { Signal } from "../threads/signal";
-import { areEqual, DEFAULTS, fromStored, type Settings, toStored } from "./format";
+import { areEqual, DEFAULTS, differences, fromStored, percentEncode, type Settings, toStored } from "./format";
+import { inOldFormat, OldKey, type OldSettings } from "./old-key";
+import { Storage } from "./storage";
 
-const KEY = "NikMCP_Settings";
-/** Always true. While it reads as nothing, an empty read of the settings proves nothing. */
-const PROBE_KEY = "NikMCP_Probe";
-const ATTEMPTS = 3;
-/** Refreshes in a row that may fail to save before the user is told. */
+const KEY = "NikMCP_Dock";
+const FORMAT = 2;
+/** Only a key that is still empty after this long shows a first run, whose defaults may then be stored. */
+const FIRST_RUN_SECONDS = 1;
+/** Tries in a row that may fail to save before the user is told. */
 const QUIET_FAILURES = 4;
 const UNSAVED = "Studio is not saving the settings. They hold in this window until it closes.";
+
+/** It only reports, and is how an agent learns why its other calls are refused. So it has no switch. */
+export const ALWAYS_ON = "get_status";
 
 /**
  * The dock's settings. Every window and DataModel shares one store, whose reads and writes can fail silently while
@@ -20,15 +27,24 @@ export class SettingsStore {
   readonly changed = new Signal<Settings>();
   /** Why the settings can't be read or saved, in words for the user. */
   problem?: string;
+  private readonly storage: Storage;
+  private readonly oldKey: OldKey;
+  private readonly loadedAt = os.clock();
   private current = DEFAULTS;
   private stored = DEFAULTS;
+  /** What the old key held when it was last seen. It is stored too, to tell what plugin 0.1.0 has changed since. */
+  private oldSeen = DEFAULTS;
   private unsaved?: Partial<Settings>;
   private unreadable?: string;
-  private everRead = false;
+  /** Whether our key has been seen to hold anything. */
+  private exists = false;
+  private silent = false;
   private failedSaves = 0;
 
-  constructor(private readonly owner: Plugin) {
-    this.refresh();
+  constructor(owner: Plugin) {
+    this.storage = new Storage(owner);
+    this.oldKey = new OldKey(this.storage);
+    this.reconcile();
   }
 
   get(): Settings {
@@ -36,14 +52,15 @@ export class SettingsStore {
   }
 
   permissions(): Permissions {
-    const { readOnly, confirmDestructive, disabledTools, playtestAgent } = this.current;
+    const { readOnly, confirmDestructive, playtestAgent } = this.current;
+    const disabledTools = this.current.disabledTools.filter((name) => name !== ALWAYS_ON);
     return { readOnly, confirmDestructive, disabledTools, playtestAgent };
   }
 
   /** Takes effect at once, and leaves alone whatever else another window has changed. */
   set(change: Partial<Settings>): void {
     this.unsaved = { ...this.unsaved, ...change };
-    this.refresh();
+    this.reconcile();
   }
 
   /** Whether other copies of the plugin can see every change made here. */
@@ -53,51 +70,92 @@ export class SettingsStore {
 
   switchTool(name: string, on: boolean): void {
     // The list is stored as one value, so start from what other windows have made of it.
-    this.refresh();
+    this.reconcile();
     const others = this.current.disabledTools.filter((other) => other !== name);
     this.set({ disabledTools: on ? others : [...others, name] });
   }
 
-  /** Picks up other windows' changes, and saves ours. */
+  /** Picks up other windows' changes, and saves ours. It costs one read, unless there is something to save. */
   refresh(): void {
-    const [before, problemBefore] = [this.current, this.problem];
-    const found = this.load();
-    const wanted = { ...this.stored, ...this.unsaved };
-    // Writing blind would replace settings that are there, but that Studio has not yet let us see.
-    if (this.unsaved && found !== "silence") {
-      pcall(() => this.owner.SetSetting(KEY, toStored(wanted)));
-      if (this.load() === "settings" && areEqual(this.stored, wanted)) this.unsaved = undefined;
+    if (this.silent && !this.storage.isBack()) this.publish(true);
+    else if (this.silent || this.unsaved || (!this.exists && this.unreadable === undefined)) this.reconcile();
+    else {
+      this.accept(this.storage.read(KEY));
+      this.publish(false);
     }
-    this.failedSaves = this.unsaved ? this.failedSaves + 1 : 0;
-    this.current = wanted;
-    this.problem = this.failedSaves > QUIET_FAILURES ? UNSAVED : undefined;
-    if (this.unreadable !== undefined && wanted.readOnly) {
-      this.problem = `The saved settings can't be read: ${this.unreadable}. Read-only mode is on until you change it.`;
-    }
-    if (!areEqual(before, wanted) || problemBefore !== this.problem) this.changed.fire(wanted);
   }
 
-  private load(): "settings" | "nothing" | "nonsense" | "silence" {
-    let value = this.read(KEY);
-    if (value === undefined && !this.everRead) {
-      if (!this.answers()) {
-        this.distrust("Studio's settings store does not answer");
-        return "silence";
-      }
-      value = this.read(KEY);
-      this.stored = DEFAULTS;
-      this.unreadable = undefined;
-    }
-    this.everRead = true;
-    if (value === undefined) return this.answers() ? "nothing" : "silence";
-    const settings = fromStored(value);
+  /** Picks up the changes of a window that runs plugin 0.1.0. It costs one read, unless there are any. */
+  refreshFromOldKey(): void {
+    const old = this.oldKey.glance();
+    if (!old || (this.exists && this.unreadable !== undefined)) return;
+    if (!areEqual(old, this.oldSeen) || !areEqual(old, inOldFormat(this.current))) this.reconcile();
+  }
+
+  /** Reads both keys with care, and writes whichever is behind. */
+  reconcile(): void {
+    const own = this.storage.find(KEY);
+    this.accept(own?.value);
+    const old = own && this.oldKey.find();
+    if (!this.exists) this.startFrom(old);
+    else if (old && this.unreadable === undefined) this.follow(old);
+    this.silent = !own || (!old && !this.exists);
+    // Writing blind would replace settings that are there, but that Studio has not yet let us see.
+    if (!this.silent) this.save(old?.settings);
+    this.publish(true);
+  }
+
+  private accept(value: unknown): void {
+    if (value === undefined) return;
+    this.exists = true;
+    const settings = fromStored(value, FORMAT);
     if (typeIs(settings, "string")) {
       this.distrust(settings);
-      return "nonsense";
+      return;
     }
+    const oldSeen = fromStored((value as { oldSeen?: unknown }).oldSeen, FORMAT);
+    this.oldSeen = typeIs(oldSeen, "string") ? DEFAULTS : oldSeen;
     this.stored = settings;
     this.unreadable = undefined;
-    return "settings";
+  }
+
+  /** While our key is empty, the settings are those of plugin 0.1.0, or else the defaults. */
+  private startFrom(old: OldSettings | undefined): void {
+    const unreadable = old ? old.damage : "Studio's settings store does not answer";
+    if (!old || unreadable !== undefined) {
+      this.distrust(unreadable as string);
+      return;
+    }
+    this.stored = old.settings ?? this.oldSeen;
+    this.oldSeen = this.stored;
+    this.unreadable = undefined;
+    if (old.original || os.clock() - this.loadedAt >= FIRST_RUN_SECONDS) this.unsaved ??= {};
+  }
+
+  /** Only what plugin 0.1.0 has changed counts. The rest of the old key may be behind, and would undo our changes. */
+  private follow({ settings, original }: OldSettings): void {
+    if (!settings || areEqual(settings, this.oldSeen)) return;
+    this.unsaved = { ...(original ? differences(this.oldSeen, settings) : {}), ...this.unsaved };
+    this.oldSeen = settings;
+  }
+
+  private save(old: Settings | undefined): void {
+    if (this.unreadable !== undefined && !this.unsaved) return;
+    const wanted = { ...this.stored, ...this.unsaved };
+    const copy = inOldFormat(wanted);
+    if (old && !areEqual(old, copy) && this.oldKey.write(copy)) {
+      this.oldSeen = copy;
+      this.unsaved ??= {};
+    }
+    if (!this.unsaved) return;
+    const value = { ...toStored(wanted, FORMAT), oldSeen: toStored(this.oldSeen, FORMAT) };
+    const isWritten = (found: unknown): boolean => {
+      const written = fromStored(found, FORMAT);
+      return !typeIs(written, "string") && areEqual(written, wanted);
+    };
+    if (!this.storage.writeSurely(KEY, value, isWritten)) return;
+    this.accept(value);
+    this.unsaved = undefined;
   }
 
   private distrust(reason: string): void {
@@ -105,18 +163,17 @@ export class SettingsStore {
     this.unreadable = reason;
   }
 
-  /** Tells a first run from a store that fails silently. */
-  private answers(): boolean {
-    if (this.read(PROBE_KEY) !== undefined) return true;
-    pcall(() => this.owner.SetSetting(PROBE_KEY, true));
-    return this.read(PROBE_KEY) !== undefined;
-  }
-
-  private read(key: string): unknown {
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const [ok, value] = pcall(() => this.owner.GetSetting(key));
-      if (ok && value !== undefined) return value;
+  private publish(triedToSave: boolean): void {
+    const [before, problemBefore] = [this.current, this.problem];
+    this.current = { ...this.stored, ...this.unsaved };
+    keepSecret(this.current.token);
+    keepSecret(percentEncode(this.current.token));
+    if (triedToSave) this.failedSaves = this.unsaved ? this.failedSaves + 1 : 0;
+    this.problem = this.failedSaves > QUIET_FAILURES ? UNSAVED : undefined;
+    if (this.unreadable !== undefined && this.current.readOnly) {
+      this.problem = `The saved settings can't be read: ${this.unreadable}. Read-only mode is on until you change it.`;
     }
-    return undefined;
+    if (problemBefore !== this.problem) logEvent(`settings: ${this.problem ?? "in order again"}`);
+    if (!areEqual(before, this.current) || problemBefore !== this.problem) this.changed.fire(this.current);
   }
 }

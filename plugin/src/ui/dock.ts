@@ -26,7 +26,7 @@ function createWidget(owner: Plugin): DockWidgetPluginGui {
   const info = new DockWidgetPluginGuiInfo(Enum.InitialDockState.Right, false, false, 300, 480, 260, 240);
   const widget = owner.CreateDockWidgetPluginGuiAsync("NikMCP", info);
   widget.Name = "NikMCP";
-  widget.Title = "Studio MCP";
+  widget.Title = "MCP Status";
   widget.ZIndexBehavior = Enum.ZIndexBehavior.Sibling;
   return widget;
 }

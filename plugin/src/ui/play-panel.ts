@@ -54,7 +54,7 @@ export class PlayPanel {
     const info = new DockWidgetPluginGuiInfo(Enum.InitialDockState.Float, false, true, 300, 360, 260, 260);
     const widget = this.owner.CreateDockWidgetPluginGuiAsync("NikMCP_Playtest", info);
     widget.Name = "NikMCP_Playtest";
-    widget.Title = "Studio MCP";
+    widget.Title = "MCP Status";
     widget.ZIndexBehavior = Enum.ZIndexBehavior.Sibling;
     const draw = this.fill(widget);
     this.widget = widget;

@@ -9,6 +9,17 @@ import { openWidgets, resizeWidgets, shapesIn } from "../../studio/widgets.ts";
 
 export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000, interval: 40 });
 
+/** Runs the window's clock forward a step at a time, so that its threads get their turns. Returns how far it went. */
+export async function pass(studio: SimulatedStudio, seconds: number) {
+  const clock = () => studio.eval<number>("task.wait() return os.clock()");
+  const started = await clock();
+  for (let step = 0; step < seconds * 2; step++) {
+    studio.advance(0.5);
+    await clock();
+  }
+  return (await clock()) - started;
+}
+
 export const shapes = (studio: SimulatedStudio) => openWidgets(studio).flatMap(shapesIn);
 export const texts = (studio: SimulatedStudio) => shapes(studio).flatMap(({ text }) => text?.content ?? []);
 export const screen = (studio: SimulatedStudio) => texts(studio).join("\n");

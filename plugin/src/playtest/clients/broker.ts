@@ -1,5 +1,6 @@
 // The relay from a play server to its clients.
 
+import { recordEvent } from "../../diagnostics/events";
 import { fail } from "../../model/failure";
 import type { ContextName, ContextReview, OperationRequest } from "../../protocol";
 import type { AbortReason } from "../../protocol/link";
@@ -130,6 +131,10 @@ export class Broker {
           },
           log: (lines) => {
             if (client.context !== undefined) this.onLog(client.context, lines);
+            return true;
+          },
+          event: (event) => {
+            recordEvent({ ...event, context: client.context ?? event.context });
             return true;
           },
           steer: (steering) => {

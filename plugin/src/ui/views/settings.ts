@@ -1,6 +1,6 @@
 import { CATALOG } from "../../generated/build";
 import type { CatalogEntry } from "../../protocol";
-import type { SettingsStore } from "../../settings/store";
+import { ALWAYS_ON, type SettingsStore } from "../../settings/store";
 import { CONTROL_HEIGHT, field, toggle, typed } from "../components/controls";
 import { box, column, fill, fullWidth, MARGIN, padding, scroller } from "../components/layout";
 import type { View } from "../components/tabs";
@@ -17,6 +17,7 @@ const OPTIONS = [
   { key: "confirmDestructive", label: "Confirm destructive", about: "Ask before deleting or running code." },
   { key: "sound", label: "Sound", about: "Beep at a question or a failed call." },
   { key: "activityLog", label: "Activity log", about: "List calls in the Activity tab." },
+  { key: "printEvents", label: "Print events", about: "Print the plugin's own log to Output." },
 ] as const;
 
 /** What the filter shows or hides as one. */
@@ -92,7 +93,7 @@ function section(title: string, gap: number, rows: Row[], summary: () => string)
 }
 
 function toolSection(store: SettingsStore, group: CatalogEntry["group"]): Section {
-  const names = CATALOG.filter((tool) => tool.group === group).map(({ name }) => name);
+  const names = CATALOG.filter((tool) => tool.group === group && tool.name !== ALWAYS_ON).map(({ name }) => name);
   const rows = names.sort().map((name) => toolRow(store, name));
   return section(group, 2, rows, () => {
     const on = names.filter((name) => !store.get().disabledTools.includes(name));

@@ -20,6 +20,7 @@ const HEADLINES: Record<LinkState["status"], [string, Ink]> = {
   "wrong-token": ["Wrong token", RED],
   "protocol-mismatch": ["Plugin and server don't match", RED],
   "other-program": ["Another program has the port", RED],
+  "request-failed": ["Studio's request failed", RED],
   refused: ["Refused by the server", RED],
 };
 const LINKS = { websocket: "WebSocket", poll: "HTTP polling" };
