@@ -14,6 +14,7 @@ const failureKind = word as z.ZodType<FailureKind>;
 const facts = {
   placeId: z.number(),
   placeName: z.string().max(1000),
+  publishedName: z.string().max(1000).optional(),
   isRunning: z.boolean(),
   contexts: z.array(context).max(100),
   settings: z.object({

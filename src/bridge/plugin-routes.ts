@@ -2,6 +2,7 @@ import { type HttpBindings, upgradeWebSocket } from "@hono/node-server";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import type { Welcome } from "../../plugin/src/protocol/link.d.ts";
 import { VERSION } from "../generated/version.ts";
+import { logError } from "../log.ts";
 import { atMost } from "./guards.ts";
 import { greeting, hello, parse, parseJson, update } from "./messages.ts";
 import type { Channel, Peer } from "./peer.ts";
@@ -61,6 +62,7 @@ function socketRoute(roster: Roster): MiddlewareHandler {
         try {
           if (channel) peer.receive(typeof data === "string" ? data : Buffer.from(data as ArrayBuffer).toString());
         } catch (error) {
+          logError("taking a plugin's message", error);
           socket.send(JSON.stringify({ type: "refused", error: (error as Error).message }));
           socket.close(POLICY_VIOLATION);
           if (channel) peer.lose(channel);
@@ -68,7 +70,7 @@ function socketRoute(roster: Roster): MiddlewareHandler {
       },
       onClose: () => channel && peer.lose(channel),
       // A close follows.
-      onError: () => {},
+      onError: (event) => logError("keeping a plugin's socket", "error" in event ? event.error : event.type),
     };
   });
 }

@@ -4,6 +4,7 @@ import { createAdaptorServer, type HttpBindings, type WebSocketServerLike } from
 import { Hono } from "hono";
 import { WebSocketServer } from "ws";
 import { VERSION } from "../generated/version.ts";
+import { logError } from "../log.ts";
 import { atMost, bearerOnly, localOnly } from "./guards.ts";
 import { Hub } from "./hub.ts";
 import { Malformed } from "./messages.ts";
@@ -65,7 +66,10 @@ function addRoutes(app: App, port: number, hub: Hub, roster: Roster, options: Pr
     mcp ? mcp(c.req.raw, policy) : c.json({ error: 'A one-off command holds the port. Run "nikmcp serve".' }, 503),
   );
   app.notFound((c) => c.json({ service: "nikmcp", error: `nikmcp has no route ${c.req.method} ${c.req.path}.` }, 404));
-  app.onError((error, c) => c.json({ error: error.message }, error instanceof Malformed ? 400 : 500));
+  app.onError((error, c) => {
+    logError("answering a request to the bridge", error);
+    return c.json({ error: error.message }, error instanceof Malformed ? 400 : 500);
+  });
 }
 
 /** Binds the port and serves the bridge on it. Throws the system's error if it can't. */

@@ -2,6 +2,7 @@ import { Agent, type IncomingMessage, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
+import { logError } from "../log.ts";
 import { StudioError } from "../studio/errors.ts";
 import { mayHaveApplied } from "../studio/request-id.ts";
 import type { BridgeStatus } from "../studio/studio.ts";
@@ -52,6 +53,7 @@ export async function becomeProxy(port: number, token: string): Promise<BridgeRo
     } catch (error) {
       if (signal?.aborted) throw failure("The call was cancelled.");
       if (error instanceof Unanswered) throw failure(`The nikmcp process on port ${port} does not answer. End it.`);
+      logError("asking the primary", error);
       close();
       throw new PrimaryLost();
     }

@@ -3,7 +3,11 @@ import { BridgeConnection } from "../bridge/connection.ts";
 import { policyOf, tighten } from "../bridge/policy.ts";
 import type { HttpPolicy } from "../bridge/relay.ts";
 import { VERSION } from "../generated/version.ts";
+import { anonymizer } from "../host/anonymize.ts";
 import { type Config, loadConfig, type ServeFlags } from "../host/config.ts";
+import { keepLogFile } from "../host/log-files.ts";
+import { thisMachine } from "../host/machine.ts";
+import { logError, logEvent } from "../log.ts";
 import type { HttpSessions } from "../mcp/http.ts";
 import { serveStdio } from "../mcp/stdio.ts";
 import { createToolbox, type Toolbox } from "../tools/toolbox.ts";
@@ -16,8 +20,19 @@ const CLEAN_UP_MS = 1500;
 /** Lets the cancellations of a departed client's calls reach Studio. */
 const LINGER_MS = 50;
 
-function log(line: string): void {
+function print(line: string): void {
   process.stderr.write(`nikmcp: ${line}\n`);
+}
+
+function log(line: string): void {
+  print(line);
+  logEvent(line);
+}
+
+function startLogFile({ home, openCloud }: Config): void {
+  keepLogFile(home, anonymizer(thisMachine(), [openCloud.apiKey]));
+  process.on("uncaughtExceptionMonitor", (error) => logError("crashing", error));
+  process.on("exit", (code) => logEvent(`Exited with code ${code}.`));
 }
 
 function logged(toolbox: Toolbox): Toolbox {
@@ -27,7 +42,7 @@ function logged(toolbox: Toolbox): Toolbox {
       const started = performance.now();
       const result = await toolbox.call(name, args, caller);
       const took = `${Math.round(performance.now() - started)} ms`;
-      log(
+      print(
         `${JSON.stringify(caller.name)} called ${JSON.stringify(name)}: ${result.isError ? "error" : "ok"}, ${took}.`,
       );
       return result;
@@ -71,6 +86,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const studio: BridgeConnection = new BridgeConnection(config, { log, mcp, policy: httpPolicy(config, flags) });
 
   setTimeout(async () => {
+    startLogFile(config);
     await studio.start();
     if (config.autoInstallPlugin) await (await import("../host/plugin-file.ts")).keepPluginCurrent(log);
   }, HEAD_START_MS);

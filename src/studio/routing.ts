@@ -14,7 +14,8 @@ export const NO_STUDIO =
 
 export const RUN_MODES_SETTING = "Load User Plugins In Run Modes (File > Studio Settings > Studio)";
 
-const label = ({ id, placeName }: StudioWindow): string => `${id} (${JSON.stringify(placeName)})`;
+const label = ({ id, placeName, publishedName }: StudioWindow): string =>
+  `${id} (${JSON.stringify(publishedName ?? placeName)})`;
 const list = (windows: StudioWindow[]): string => windows.map(label).join(", ");
 const isSilent = ({ contexts }: StudioWindow): boolean => contexts.length === 0;
 
@@ -34,7 +35,8 @@ export function explainMissingServer(window: StudioWindow, windows: StudioWindow
 
 function pickWindow(windows: StudioWindow[], studio: string | undefined): StudioWindow | DeadEnd {
   if (windows.length === 0) return { reason: NO_STUDIO, passing: true };
-  const named = windows.filter(({ placeName }) => studio === undefined || placeName === studio);
+  const inStudio = windows.filter(({ placeName }) => studio === undefined || placeName === studio);
+  const named = inStudio.length > 0 ? inStudio : windows.filter(({ publishedName }) => publishedName === studio);
   const [first] = named;
   if (!first) {
     const reason = `No window is called ${JSON.stringify(studio)}: it may have closed. Connected: ${list(windows)}.`;

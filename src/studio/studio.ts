@@ -13,6 +13,8 @@ import type {
 export interface StudioWindow {
   id: string;
   placeName: string;
+  /** Its name on Roblox. `placeName` is often just `Place1` in a published place. */
+  publishedName?: string | undefined;
   placeId: number;
   /** Those that answer now. */
   contexts: ContextName[];

@@ -1,12 +1,14 @@
 // The tools as a client meets them: their list, and a call from its arguments to its result. `families/` declares
 // them; the work lives in folders that know no tool.
 
-import { describeError } from "../errors.ts";
+import { describeError, ToolError } from "../errors.ts";
 import type { Config } from "../host/config.ts";
+import { logError, logEvent } from "../log.ts";
 import { StudioError } from "../studio/errors.ts";
 import { ScriptStore } from "../studio/script-store.ts";
 import type { Studio } from "../studio/studio.ts";
 import { RunningCall } from "./call.ts";
+import { logCall } from "./call-log.ts";
 import { type ListedTool, listTool } from "./input/schema.ts";
 import { runChanges } from "./output/changes.ts";
 import { CutResults } from "./output/cut-results.ts";
@@ -86,8 +88,11 @@ export function createToolbox({ studio, config }: { studio: Studio; config: Conf
         const call = new RunningCall(invocationOf(name, args), resources, client);
         const work = perform(call).finally(() => running.delete(call));
         running.set(call, work);
+        logCall(call.invocation.tool, work);
         return render(await supervise(work, call), call);
       } catch (error) {
+        if (error instanceof ToolError) logEvent("a call was refused for its name or its arguments");
+        else logError("taking a call", error);
         const text = describeError(error).slice(0, config.maxOutput);
         return { content: [{ type: "text", text }], isError: true };
       }

@@ -1,5 +1,6 @@
 // Running each request once: the ledger, the gate, the confirmation, the lock and the deadline.
 
+import { traced } from "../diagnostics/events";
 import { failed, toFailure } from "../model/failure";
 import type { OperationName, OperationRequest, Outcome, Permissions } from "../protocol";
 import type { AbortReason } from "../protocol/link";
@@ -107,8 +108,9 @@ export class Executor {
   ): Outcome {
     const done = new Latch<Outcome>();
     task.spawn(() => {
-      const [ok, result] = pcall(
+      const [ok, result] = xpcall(
         operation.run,
+        (thrown) => traced(`running ${request.op}`, thrown),
         request.args,
         newCall(request, operation.access === "read", abort, done),
       );

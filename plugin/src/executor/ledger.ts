@@ -1,3 +1,4 @@
+import { traced } from "../diagnostics/events";
 import { toFailure } from "../model/failure";
 import { encode, encodeResult } from "../model/wire";
 import type { OperationName, OperationRequest, Outcome } from "../protocol";
@@ -75,7 +76,13 @@ export class Ledger {
     const { id, op } = request;
     const abort = new Latch<AbortReason>();
     this.running.set(id, abort);
-    const [ok, outcome] = pcall(this.handler, request, abort, (late) => this.finish(id, op, late));
+    const [ok, outcome] = xpcall(
+      this.handler,
+      (thrown) => traced("handling a request", thrown),
+      request,
+      abort,
+      (late) => this.finish(id, op, late),
+    );
     this.running.delete(id);
     this.finish(id, op, ok ? outcome : { ok: false, failure: toFailure(outcome) });
   }

@@ -13,6 +13,8 @@ export type LinkKind = "websocket" | "poll";
 export interface PeerFacts {
   placeId: number;
   placeName: string;
+  /** Its name on Roblox, if it is published and Roblox has told. */
+  publishedName?: string | undefined;
   isRunning: boolean;
   /** Those that this peer answers for. */
   contexts: ContextName[];

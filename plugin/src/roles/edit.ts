@@ -8,6 +8,7 @@ import { followStudio } from "../model/history/follow";
 import { finishLeftoverRecording } from "../model/history/studio";
 import { commitOpenRecording } from "../model/history/write";
 import { startLog } from "../model/log";
+import { publishedName } from "../model/published-name";
 import { startTextWatch } from "../model/text-watch";
 import { encodable } from "../model/wire";
 import { operations } from "../ops";
@@ -30,6 +31,7 @@ function editFacts(): PeerFacts {
   return {
     placeId: game.PlaceId,
     placeName: encodable(game.Name),
+    publishedName: publishedName(),
     isRunning: isPlaying(),
     contexts: ["edit"],
   };

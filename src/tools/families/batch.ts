@@ -48,7 +48,8 @@ export function defineBatch(resolve: Resolve): Tool {
       const size = new WriteSize();
       const steps = stepsOf(args.calls).map((step) => {
         const elsewhere =
-          ![undefined, window.id, window.placeName].includes(step.studio) || !["auto", context].includes(step.context);
+          ![undefined, window.id, window.placeName, window.publishedName].includes(step.studio) ||
+          !["auto", context].includes(step.context);
         if (elsewhere)
           throw new ToolError(`${step.label}: a batch runs in one window and context. Give them on the batch.`);
         const plans = within(step.label, () => step.tool.changes(step.args));

@@ -104,6 +104,7 @@ export const exportModel = defineTool({
   async run({ paths, filePath, overwrite }, call) {
     const path = await workspacePath(call, filePath);
     if (extname(path).toLowerCase() !== ".rbxm") throw new ToolError(`${path} must end in .rbxm, the format written.`);
+    // Usually there is no such file yet. Any other fault shows when it is written.
     const existing = await stat(path).catch(() => undefined);
     if (existing && !existing.isFile()) throw new ToolError(`${path} is not a file.`);
     if (existing && !overwrite) throw new ToolError(`${path} exists. Choose another name, or pass overwrite: true.`);

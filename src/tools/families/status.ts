@@ -14,7 +14,9 @@ export const getStatus = defineTool({
   input: {},
   async run(_, { resources, invocation: { studio } }) {
     const status = await resources.studio.status();
-    const asked = status.windows.filter(({ id, placeName }) => [undefined, id, placeName].includes(studio));
+    const asked = status.windows.filter(({ id, placeName, publishedName }) =>
+      [undefined, id, placeName, publishedName].includes(studio),
+    );
     const contexts = asked.flatMap((window) => window.contexts);
     const unknown = studio !== undefined && asked.length === 0 ? [`No window is called "${studio}".`] : [];
     return {
