@@ -47,7 +47,7 @@ function obstacleIn(message: string): Obstacle | undefined {
 
 /** Whether Studio's error says something other than that no server answers, or than a known obstacle. */
 export const isSurprising = (message: string): boolean =>
-  obstacleIn(message) === undefined && !mentions(message, "connectfail", "connectionclosed", "timedout");
+  obstacleIn(message) === undefined && !mentions(message, ": connectfail", ": connectionclosed", ": timedout");
 
 /** Sends HTTP requests within Studio's budget, and backs off when Studio refuses them. */
 export class Http {
