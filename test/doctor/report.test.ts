@@ -70,7 +70,7 @@ test("faults in the link, an operation and a playtest show with their causes, an
   const plugin = logOf(text, "plugin");
   expect(plugin).toMatch(/edit: link lost \(websocket\).*link request-failed: .*HttpError: SslConnectFail/s);
   expect(plugin).toMatch(/edit: write_script failed \(engine\): change: Studio did not store the new text/);
-  expect(plugin).toMatch(/server: error while opening a socket: \S.*\n +\S.*socket/);
+  expect(plugin).toMatch(/server: error while opening a socket: \S.*(\n +.*)+openSocket/);
   expect(plugin).toMatch(/client-1: simulate_keyboard_input failed \(unavailable\).*CreateVirtualInput/);
   expect(logOf(text, `server process ${primary.pid}`)).toMatch(
     /Studio left.*get_place_info failed \(link\): No Roblox/s,
