@@ -102,7 +102,9 @@ export async function write(
       const { label } = items[item] ?? {};
       const unchanged =
         error.failure.rolledBack || (items.length > 1 && sent.length === 1 && error.failure.kind !== "engine");
-      throw new ToolError(`${label ? `${label}: ` : ""}${error.message}${unchanged ? " Nothing was changed." : ""}`, { cause: error });
+      throw new ToolError(`${label ? `${label}: ` : ""}${error.message}${unchanged ? " Nothing was changed." : ""}`, {
+        cause: error,
+      });
     }
   }
 }
