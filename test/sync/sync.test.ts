@@ -478,6 +478,17 @@ describe("the state", () => {
     expect(JSON.parse(rig.read("src/.nikmcp-sync.json")).scripts).toHaveLength(200);
   });
 
+  test("has a lock that does not cut a server's orderly end short", async () => {
+    const { client, pid } = await server({ port: rig.port, home: rig.home, args: ["--workspace", rig.path(".")] });
+    await client.ok("sync_scripts", { action: "export", directory: "src", root: ROOT });
+    const cutOff = Promise.allSettled([client.call("run_playtest", { mode: "run", serverCode: "task.wait(600)" })]);
+    const playing = () => expect.poll(() => rig.studio.stats().models.includes("server"), { timeout: 20_000 });
+    await playing().toBe(true);
+    process.kill(pid, "SIGTERM");
+    await cutOff;
+    await playing().toBe(false);
+  });
+
   test("is not locked for good by a server that was killed", async () => {
     const lock = rig.path("src/.nikmcp-sync.lock");
     mkdirSync(lock, { recursive: true });
