@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { ToolError, within } from "../../errors.ts";
-import { applyChanges } from "../../place/changes.ts";
 import { WriteSize } from "../../place/plans.ts";
 import { namedValues, someOf } from "../input/fields.ts";
-import { reportChanges } from "../output/changes.ts";
+import { applyAndNote, reportChanges } from "../output/changes.ts";
 import type { Invocation } from "../tool.ts";
 import { type Arguments, type Changing, defineTool, type Tool } from "../tool.ts";
 
@@ -60,7 +59,7 @@ export function defineBatch(resolve: Resolve): Tool {
       const labels = steps.flatMap(({ tool, label, plans }) =>
         plans.map((_, index) => (tool.items ? `${label}: ${tool.items}[${index}]` : label)),
       );
-      const applied = await applyChanges(call, plans, { label: (i) => labels[i] });
+      const applied = await applyAndNote(call, plans, { label: (i) => labels[i] });
       return {
         results: steps.map((step) => reportChanges(step.tool, applied.splice(0, step.plans.length), step.args)),
       };

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { ToolError, within } from "../../errors.ts";
-import { applyChanges } from "../../place/changes.ts";
 import type { Applied, Rewrite, RewriteAll } from "../../place/plans.ts";
 import { preview } from "../../place/rewrite-all.ts";
 import { Draft } from "../../text/draft.ts";
@@ -8,6 +7,7 @@ import { insertLines, replaceLines, replaceText } from "../../text/draft-edits.t
 import { withLf } from "../../text/lines.ts";
 import { compilePattern, luaPatternHint, type Pattern } from "../../text/pattern.ts";
 import { instancePath, positive, someOf, sourceText, word } from "../input/fields.ts";
+import { applyAndNote } from "../output/changes.ts";
 import { defineTool } from "../tool.ts";
 
 const script = { path: instancePath, revision: word.optional().describe("Only if it is still at this one") };
@@ -157,7 +157,7 @@ export const findAndReplaceInScripts = defineTool({
     const scripts = args.dryRun && (await preview(call, replacement(args)));
     const report = scripts
       ? { dryRun: true, replacements: total(scripts), scripts }
-      : reportReplacements(await applyChanges(call, [replacement(args)]));
+      : reportReplacements(await applyAndNote(call, [replacement(args)]));
     if (report.replacements === 0) call.notes.add(`Nothing matched.${luaPatternHint(args.find)}`);
     return report;
   },

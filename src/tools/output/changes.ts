@@ -1,6 +1,18 @@
 import { applyChanges } from "../../place/changes.ts";
-import type { Applied } from "../../place/plans.ts";
+import type { Applied, Planned } from "../../place/plans.ts";
 import type { Arguments, Changing, ToolCall } from "../tool.ts";
+import { noteOwners } from "./owners.ts";
+
+/** `applyChanges` for a tool that may write scripts. */
+export async function applyAndNote(
+  call: ToolCall,
+  plans: Planned[],
+  options?: Parameters<typeof applyChanges>[2],
+): Promise<Applied[]> {
+  const applied = await applyChanges(call, plans, options);
+  await noteOwners(call, applied);
+  return applied;
+}
 
 export function reportChanges(tool: Changing<Arguments>, applied: Applied[], args: Arguments): Record<string, unknown> {
   const record = tool.report?.(applied, args) ?? { path: applied[0]?.paths[0] };
@@ -11,5 +23,5 @@ export function reportChanges(tool: Changing<Arguments>, applied: Applied[], arg
 export async function runChanges(tool: Changing<Arguments>, args: Arguments, call: ToolCall): Promise<Arguments> {
   const plans = tool.changes(args);
   const label = (index: number): string | undefined => tool.items && `${tool.items}[${index}]`;
-  return reportChanges(tool, await applyChanges(call, plans, { label }), args);
+  return reportChanges(tool, await applyAndNote(call, plans, { label }), args);
 }
