@@ -3,7 +3,7 @@
 import { settle } from "../../threads/settle";
 import { Paths } from "../paths";
 import { removedText } from "../revisions";
-import { isOpen, isUncommitted } from "../scripts";
+import { isOpen, isUncommitted, readSource } from "../scripts";
 import { awaitTexts, noteTyped, watchTexts } from "../text-watch";
 import { movesOfOthers } from "./follow";
 import { Sighting } from "./sighting";
@@ -59,8 +59,10 @@ export function recordLuau(step: Step, code: string, run: () => void): void {
   for (const { target, from, to } of changes) {
     if (from === undefined || to === undefined) holders.noteText(target, from ?? to);
     if (from === undefined) continue;
-    if (to === undefined || !isOwn) step.replaced.push(removedText(target, from));
+    // The code may have written a script and then removed it.
+    const last = to ?? readSource(target);
+    if (last === from || !isOwn) step.replaced.push(removedText(target, from));
     else if (wasTyped(target, code)) noteTyped(target);
-    else step.noteText({ target, path: paths.print(target), from, to });
+    else step.noteText({ target, path: paths.print(target), from, to: last });
   }
 }

@@ -115,6 +115,10 @@ export function moveOwn(past: OwnPast, step: Step, direction: Direction, paths: 
   // Studio's step can also hold the texts of a write that was rolled back.
   const isBystander = ({ target, to }: TextChange): boolean => to !== undefined && !step.scripts.has(target);
   const writes = reverse(changes.filter(isBystander), paths);
+  for (const { target, from, to } of changes) {
+    if (from !== undefined || to === undefined || step.scripts.has(target)) continue;
+    writes.push({ target, path: paths.print(target), from: to, to: step.holders.textOnReturn(target, to) });
+  }
   const lost = lostIn(changes, step);
   const overwritten = lostIn(
     changes.filter((change) => !isBystander(change)),

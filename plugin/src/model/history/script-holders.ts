@@ -24,6 +24,14 @@ export class ScriptHolders {
     this.bytes += text.size();
   }
 
+  /**
+   * The text that a script should come back with, given the one that it has. Where Studio's history covers text, its
+   * undo empties a script that Luau made, and only its own redo fills that again.
+   */
+  textOnReturn(target: LuaSourceContainer, text: string): string {
+    return text === "" ? (this.texts.get(target) ?? text) : text;
+  }
+
   /** The scripts that are now inside what a move takes out. */
   scriptsLeaving(direction: Direction, breathe: () => void): LuaSourceContainer[] {
     const found: LuaSourceContainer[] = [];

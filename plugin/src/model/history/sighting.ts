@@ -65,16 +65,22 @@ export class Sighting implements Unjournalled {
   readonly removed: Instance[] = [];
   /** For each instance that came, went or moved: whether it was in the place at first. */
   private readonly wasInPlace = new Map<Instance, boolean>();
+  /** The same in the order of events, which name a parent before its children. */
+  private readonly moved: Instance[] = [];
   private readonly heard = new Map<Instance, Set<string>>();
   private readonly states = new Map<Instance, States>();
   private readonly connections: RBXScriptConnection[] = [];
   private heardCount = 0;
+  /** From then on Studio has at most our repeat of the step, which it may have recorded only in part. */
+  private wasReplayed = false;
 
   /** `mayChangeUnseen`: the code may change attributes, tags or terrain, of which no event tells. */
   constructor(private readonly mayChangeUnseen: boolean) {
     const camera = game.GetService("Workspace").CurrentCamera;
     const hearMove = (wasInPlace: boolean) => (instance: Instance) => {
-      if (!this.wasInPlace.has(instance)) this.wasInPlace.set(instance, wasInPlace);
+      if (this.wasInPlace.has(instance)) return;
+      this.wasInPlace.set(instance, wasInPlace);
+      this.moved.push(instance);
       this.hear(instance, "Parent");
     };
     this.connections.push(
@@ -95,7 +101,8 @@ export class Sighting implements Unjournalled {
   stop(keep: boolean): void {
     for (const connection of this.connections) connection.Disconnect();
     if (!keep) return;
-    for (const [instance, wasInPlace] of this.wasInPlace) {
+    for (const instance of this.moved) {
+      const wasInPlace = this.wasInPlace.get(instance);
       // Studio's own instances throw when they are read.
       pcall(() => {
         const parent = instance.Parent;
@@ -141,8 +148,9 @@ export class Sighting implements Unjournalled {
     if (byStudio && direction === "undo") {
       for (const [instance, states] of this.states) states.undo ??= readState(instance, this.namesOf(instance));
     }
+    if (!byStudio) this.wasReplayed = true;
     // Twice, since an instance can't go into one that is still inside it.
-    for (const _ of $range(1, byStudio ? 1 : 2)) this.replay(direction, byStudio);
+    for (const _ of $range(1, byStudio ? 1 : 2)) this.replay(direction);
     if (direction === "undo") {
       for (const instance of this.added) {
         if (instance.Parent && (!byStudio || isLeftOut(instance))) instance.Parent = undefined;
@@ -179,10 +187,10 @@ export class Sighting implements Unjournalled {
     return this.wasInPlace.get(instance) !== instance.IsDescendantOf(game);
   }
 
-  private replay(direction: Direction, byStudio: boolean): void {
+  private replay(direction: Direction): void {
     for (const [instance, states] of this.states) {
       const state = states[direction];
-      if (!state || (byStudio && (direction === "undo" || !isLeftOut(instance)))) continue;
+      if (!state || (!this.wasReplayed && (direction === "undo" || !isLeftOut(instance)))) continue;
       writeState(instance, state, readState(instance, this.namesOf(instance)));
     }
   }
