@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { recordEmptyStep } from "../../place/history.ts";
 import { instancePath, manyOf, word } from "../input/fields.ts";
 import { Detailed } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
@@ -26,6 +27,8 @@ export const syncScripts = defineTool({
       root,
       force,
     });
+    const changed = [report.imported, report.deleted, report.created].flat().some(Boolean);
+    if (action === "import" && !changed) await recordEmptyStep(call);
     return new Detailed(report, { isError: failed });
   },
 });

@@ -5,7 +5,10 @@ const { values } = parseArgs({
   options: { seed: { type: "string", default: "1" }, count: { type: "string", default: "2000" } },
 });
 const [seed, count, started] = [Number(values.seed), Number(values.count), Date.now()];
-const failures = await runSequences(seed, count);
-for (const failure of failures) console.log(`${failure}\n`);
-console.log({ seed, count, failed: failures.length, seconds: Math.round((Date.now() - started) / 1000) });
-process.exitCode = failures.length > 0 ? 1 : 0;
+let failed = 0;
+await runSequences(seed, count, (report) => {
+  failed += 1;
+  console.log(`${report}\n`);
+});
+console.log({ seed, count, failed, seconds: Math.round((Date.now() - started) / 1000) });
+process.exitCode = failed > 0 ? 1 : 0;

@@ -223,13 +223,16 @@ export class Sequence {
   async #playtest(): Promise<void> {
     const { studio, clients } = this.rig;
     const until = async (playing: boolean) => {
-      while ((await clients.A.ok("get_status")).text.includes('"server"') !== playing) await sleep(30);
+      for (const deadline = Date.now() + 60_000; ; await sleep(30)) {
+        const [window] = (await clients.A.ok("get_status")).json.windows;
+        if (window.contexts.includes("server") === playing) return;
+        assert.ok(Date.now() < deadline, "the playtest did not start or end");
+      }
     };
     this.log.push("a playtest starts");
     this.#unrecorded = true;
     await studio.play("play");
     await until(true);
-    await this.#write("set_attribute", { path: ROOT, name: "InGame", value: true }, "server");
     await this.#write("run_luau", { code: 'Instance.new("Folder", workspace)' }, "server");
     if (this.#dice.chance(0.5)) await this.#move("undo");
     await this.#write(...this.#writes.call(), "edit");

@@ -3,22 +3,33 @@
 import type { Call } from "../../executor/operation";
 import { fail } from "../../model/failure";
 
-/** A bindable copies tables, drops mixed keys and refuses cycles, so tables cross it as lists of keys and values. */
+/**
+ * A bindable copies tables, drops mixed keys and refuses cycles. So each table crosses it once, as a list of keys and
+ * values in which `{ n }` stands for the nth table.
+ */
 const SOURCE = `
 local stoppers = {}
 
-local function flatten(value, open)
-	if type(value) == "function" or type(value) == "thread" then return tostring(value) end
-	if type(value) ~= "table" then return value end
-	if open[value] then return "(a table that contains itself)" end
-	open[value] = true
-	local flat = {}
-	for key, item in next, value do
-		table.insert(flat, flatten(key, open))
-		table.insert(flat, flatten(item, open))
+local function flatten(root)
+	local tables, numbers, lists = { root }, { [root] = 1 }, {}
+	local function crossing(value)
+		if type(value) == "function" or type(value) == "thread" then return tostring(value) end
+		if type(value) ~= "table" then return value end
+		if not numbers[value] then
+			table.insert(tables, value)
+			numbers[value] = #tables
+		end
+		return { numbers[value] }
 	end
-	open[value] = nil
-	return flat
+	while #lists < #tables do
+		local list = {}
+		for key, item in next, tables[#lists + 1] do
+			table.insert(list, crossing(key))
+			table.insert(list, crossing(item))
+		end
+		table.insert(lists, list)
+	end
+	return lists
 end
 
 script:WaitForChild("Run").OnInvoke = function(module, stopReason)
@@ -43,7 +54,7 @@ script:WaitForChild("Run").OnInvoke = function(module, stopReason)
 	end
 	local thread = coroutine.create(function()
 		finish(xpcall(function()
-			return flatten(table.pack(require(module)(printer(print, ""), printer(warn, "warning: "))), {})
+			return flatten(table.pack(require(module)(printer(print, ""), printer(warn, "warning: "))))
 		end, function(thrown)
 			report.trace = debug.traceback()
 			return tostring(type(thrown) == "table" and rawget(thrown, "message") or thrown)
@@ -93,12 +104,14 @@ function openDoor(call: Call): BindableFunction {
   return door;
 }
 
-function revive(value: unknown): unknown {
-  if (!typeIs(value, "table")) return value;
-  const flat = value as defined[];
-  const revived = new Map<unknown, unknown>();
-  for (let at = 0; at < flat.size(); at += 2) revived.set(revive(flat[at]), revive(flat[at + 1]));
-  return revived;
+function revive(lists: defined[][]): object {
+  const tables = lists.map(() => new Map<unknown, unknown>());
+  const value = (crossed: defined): unknown =>
+    typeIs(crossed, "table") ? tables[(crossed as number[])[0] - 1] : crossed;
+  lists.forEach((list, index) => {
+    for (let at = 0; at < list.size(); at += 2) tables[index].set(value(list[at]), value(list[at + 1]));
+  });
+  return tables[0];
 }
 
 /** Yields until the module's function has ended, or the call has. */
@@ -106,5 +119,5 @@ export function runBesideGame(holder: ModuleScript, call: Call): AgentReport {
   const agent = openDoor(call);
   call.onAbort((reason) => agent.Invoke(holder, `The code was stopped before its end: ${reason}`));
   const report = agent.Invoke(holder) as AgentReport;
-  return { ...report, values: revive(report.values) as object | undefined };
+  return { ...report, values: report.values && revive(report.values as defined[][]) };
 }
