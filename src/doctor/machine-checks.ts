@@ -69,9 +69,14 @@ export function checkRunModes(machine: Machine): Finding[] {
   return guarded(name, "unknown", look, `Look in ${where}.`);
 }
 
-function checkEntry({ id, format }: Client, file: string): Finding[] {
+function checkEntry({ id, format, check }: Client, file: string): Finding[] {
   const setup = `Run "nikmcp setup ${id}".`;
-  const entry = format.read(file, readText(file) ?? "");
+  const text = readText(file) ?? "";
+  const entry = format.read(file, text);
+  check?.(file, text);
+  if ((format.readable?.(file, text) ?? text) !== text) {
+    return [finding(id, "fail", `${file} starts with a byte order mark, which the client can't read.`, setup)];
+  }
   if (!entry) return [finding(id, "warn", `nikmcp is not in ${file}.`, `To use it there, run "nikmcp setup ${id}".`)];
   const { command, args, url, httpUrl, serverUrl } = entry;
   if (url || httpUrl || serverUrl) return [finding(id, "ok", `${file} names a URL, so a server must be running.`)];

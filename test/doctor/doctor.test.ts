@@ -81,12 +81,16 @@ test("each fault on the machine is named with its remedy", async () => {
   write(".nikmcp/token", "abc\r\n", 0o644);
   write(".cursor/mcp.json", JSON.stringify({ mcpServers: { nikmcp: { command: path("gone"), args: ["serve"] } } }));
   write(".gemini/settings.json", "{\n]");
+  write(".config/Claude/claude_desktop_config.json", "\uFEFF{}");
+  write(".claude.json", "// mine\n{}");
   const { code, said } = await doctor([], { NODE_OPTIONS: "--no-warnings" });
   expect(code).toBe(1);
   expect(said("plugin")).toMatch(
     /^warn: .*version 0\.0\.1.*install-plugin.*\nfail: .*extra copy.*\nwarn: .*another bridge/,
   );
   expect(said("token")).toMatch(/^warn: Other users can read/);
+  expect(said("claude-desktop")).toMatch(/^fail: .*byte order mark.*nikmcp setup claude-desktop/);
+  expect(said("claude-code")).toMatch(/^fail: .*line 1.*Delete this comment/);
   expect(said("cursor")).toMatch(/^fail: .*gone, which does not exist.*nikmcp setup cursor/);
   expect(said("gemini")).toMatch(/^fail: .*line 2/);
   expect(said("NODE_OPTIONS")).toMatch(/^warn/);

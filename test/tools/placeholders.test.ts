@@ -19,6 +19,12 @@ test.for([
   expect(filled.text).toBe((await client.ok(tool, args)).text);
 });
 
+test("wait_for takes a log line with every other argument empty", async ({ client, studio }) => {
+  await studio.eval('print("the mark")');
+  const empty = { since: "", path: "", property: "", value: "", timeoutSeconds: 0 };
+  expect((await client.ok("wait_for", { log: "the mark", ...empty })).json.line).toContain("the mark");
+});
+
 test("placeholders work in a batch and in children, and an empty value stays a value", async ({ client, studio }) => {
   const children = [{ className: "StringValue", name: "", properties: { Value: "full" } }];
   const calls = [

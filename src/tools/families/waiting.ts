@@ -26,7 +26,8 @@ export const waitFor = defineTool({
   },
   async run({ log, since, path, property, value, timeoutSeconds: seconds = DEFAULT_SECONDS }, call) {
     call.activity = "Waiting for the condition";
-    if (log !== undefined && (path ?? property ?? value) === undefined) {
+    // Beside log, an empty value is a placeholder.
+    if (log !== undefined && (path ?? property) === undefined && (value ?? "") === "") {
       return awaitLine(call, { pattern: log, since, seconds, context: logContext(call) });
     }
     if (path === undefined || (log ?? since) !== undefined) {
