@@ -4,8 +4,8 @@ import { spellingHint } from "../text/suggest.ts";
 
 const MOST_CANDIDATES = 5000;
 
-/** `slot1` and `slot2`, or `item` and `items`, are different names. */
-const stem = (name: string): string => name.replace(/\d+|s$/g, "");
+/** `slot1` and `slot2`, `item` and `items`, or `Loader` and `Loaded` are different names. */
+const stem = (name: string): string => name.replace(/\d+|[drs]$/g, "");
 
 /** Whether one letter is added, dropped or replaced, or two neighbours are swapped. */
 function isOneEdit(a: string, b: string): boolean {
@@ -15,7 +15,8 @@ function isOneEdit(a: string, b: string): boolean {
   while (endA > start && endB > start && a[endA - 1] === b[endB - 1]) [endA, endB] = [endA - 1, endB - 1];
   const [restA, restB] = [endA - start, endB - start];
   if (restA === 2 && restB === 2) return a[start] === b[start + 1] && a[start + 1] === b[start];
-  return restA <= 1 && restB <= 1 && Math.max(a.length, b.length) >= 4;
+  // With another first letter it is another word, as `get` and `set` are.
+  return start > 0 && restA <= 1 && restB <= 1 && Math.max(a.length, b.length) >= 4;
 }
 
 /** The candidate of which `name` is very likely a misspelling. */
@@ -37,8 +38,10 @@ export function slipOf(name: string, candidates: Iterable<string>): string | und
 export function hint(name: string, candidates: Iterable<string>): string {
   const all = [...candidates].slice(0, MOST_CANDIDATES);
   const slip = slipOf(name, all);
+  // Any short name is near to some other.
+  if (!slip && name.length < 5) return "";
   return spellingHint(
     name,
-    slip ? [slip] : all.filter((one) => one !== name && Math.abs(one.length - name.length) <= 8),
+    slip ? [slip] : all.filter((one) => one && one !== name && Math.abs(one.length - name.length) <= 8),
   );
 }

@@ -64,7 +64,7 @@ const named: Record<string, Builtin> = {
       : ofClass(args[0], true),
   "Instance.Clone": (run, use) => {
     handle(run, use);
-    return use.object?.kind === "instance" ? { ...use.object, copy: true } : UNKNOWN;
+    return use.object?.kind === "instance" ? { ...use.object, copy: true } : maybe(SOME_INSTANCE);
   },
   "Enum.GetEnumItems": (_, { object }) =>
     object?.kind === "enum"
@@ -89,9 +89,12 @@ export const BUILTINS = new Map<string, Builtin>([
 ]);
 
 /** Methods whose name alone shows that the object is an instance, or acts as one. */
-export const INSTANCE_METHODS = new Set(
-  [...BUILTINS.keys()].flatMap((name) => /^Instance\.((?:Wait|Find|Get|SetA).*)/.exec(name)?.[1] ?? []),
-);
+export const INSTANCE_METHODS = new Set([
+  ...[...BUILTINS.keys()].flatMap((name) => /^Instance\.((?:Wait|Find|Get|SetA|Clone).*)/.exec(name)?.[1] ?? []),
+  "GetPropertyChangedSignal",
+  "IsDescendantOf",
+  "IsA",
+]);
 
 /** They keep no hold on a table that they are given. */
 export const HARMLESS = new Set(

@@ -39,6 +39,7 @@ function evaluateCallee(run: Run, { callee, method }: Call): { callee: Value; ob
     object.kind === "unknown" &&
     INSTANCE_METHODS.has(callee.name) &&
     classMembers("Instance").get(callee.name);
+  if (member && callee.object.kind === "variable" && callee.object.local) run.likeInstances.add(callee.object.local);
   return { callee: member ? { kind: "builtin", member, maybe: true } : value, object };
 }
 
@@ -77,7 +78,7 @@ function callBuiltin(run: Run, member: OwnedMember, use: CallUse): Results {
     if (name === "pcall") return [BOOLEAN, join(first.closure.returns[0]?.read() ?? UNKNOWN, UNKNOWN)];
   }
   const special = BUILTINS.get(name)?.(run, use);
-  if (special) return [object?.kind === "unknown" ? asSureAs(object, special) : special];
+  if (special) return [asSureAs(callee, special)];
   const [signature, ...others] = member.signatures ?? [];
   return (signature?.returns ?? []).map((type, index) =>
     others.every(({ returns }) => returns[index] === type) ? asSureAs(callee, valueOfType(type)) : UNKNOWN,

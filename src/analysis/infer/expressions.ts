@@ -13,7 +13,7 @@ import { assume, forget, valueOfLocal } from "./narrowing.ts";
 import { operate } from "./operators.ts";
 import type { Run } from "./run.ts";
 import { elementOf, recordField, tableOf } from "./tables.ts";
-import { BOOLEAN, join, maybe, NIL, NUMBER, STRING, UNKNOWN, type Value, valueOfMember } from "./values.ts";
+import { BOOLEAN, join, maybe, NIL, NUMBER, SOME_INSTANCE, STRING, UNKNOWN, type Value, valueOfMember } from "./values.ts";
 
 const LONGEST_NAME = 100;
 
@@ -38,8 +38,9 @@ function valueOfVariable(run: Run, variable: Variable, usage: Usage): Value {
   if (value.kind === "instance" && value.node && run.observe && run.search?.instance === value.node.id) {
     run.search.offsets.push(variable.at);
   }
-  const adopted = value.kind === "unknown" && run.shapes.get(local);
-  return adopted ? maybe(tableOf(adopted)) : value;
+  if (value.kind !== "unknown") return value;
+  const adopted = run.shapes.get(local);
+  return adopted ? maybe(tableOf(adopted)) : run.likeInstances.has(local) ? maybe(SOME_INSTANCE) : value;
 }
 
 function evaluateTable(run: Run, table: TableConstructor): Value {

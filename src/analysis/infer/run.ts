@@ -60,6 +60,8 @@ export class Run {
   readonly narrowings: [Local, Value | undefined][] = [];
   /** Locals whose type the script tests. */
   readonly probed = new Set<Local>();
+  /** Locals of unknown value on which the script calls a method that only instances have. */
+  readonly likeInstances = new Set<Local>();
   /** Names of members that the script tests for. */
   readonly tested = new Set<string>();
   readonly closures = new Map<FunctionBody, Closure>();

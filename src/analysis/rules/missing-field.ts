@@ -18,7 +18,9 @@ function onRead(use: MemberUse, shapes: Shape[], run: Run): Draft | undefined {
   const partial = object.kind === "table" && object.maybe;
   const open = shapes.some((shape) => shape.open.holds);
   const declared = shapes.some((shape) => shape.declared);
-  const slip = slipOf(name, fieldsOf(shapes)) !== undefined;
+  const meant = slipOf(name, fieldsOf(shapes));
+  // A loop may have given each field a second name, in another case.
+  const slip = meant !== undefined && !(open && meant.toLowerCase() === name.toLowerCase());
   if (!slip && (tested || partial || (open && !declared))) return undefined;
   const opened = shapes.map(({ key }) => fact.opened(key));
   const definitions = definitionsOf(name);
@@ -93,6 +95,7 @@ export const missingField: Rule = {
       PET,
     ),
     "local options = {} shared.fill(options) options.start()",
+    "local Bin = { Add = print } for name, f in table.clone(Bin) do Bin[name:lower()] = f end Bin.add()",
   ],
   on: {
     member(use, report, run) {

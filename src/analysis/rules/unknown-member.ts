@@ -105,6 +105,7 @@ export const unknownMember: Rule = {
     ['local function paint(x) if x:IsA("BasePart") then x.Text = "a" end end', 'BasePart has no member "Text"'],
     ['local function heal(x) if not x:IsA("Humanoid") then return end x:Heal() end', 'Humanoid has no member "Heal"'],
     ['local function hide(part) part.Transparancy = 1 end hide(Instance.new("Part"))', '"Transparency"'],
+    ['local function f(x) return x:FindFirstChild("Head") or x:FindFirstChlid("Torso") end', '"FindFirstChild"'],
     ['script:GetPropertyChangedSignal("Nmae")', 'Did you mean "Name"?'],
     [
       'game:GetService("TweenService"):Create(Instance.new("Part"), TweenInfo.new(1), { Postion = Vector3.one })',
@@ -113,6 +114,7 @@ export const unknownMember: Rule = {
   ],
   silent: [
     "local function f(x) x.Colour = 1 x:Destory() end",
+    "local function f(folder: Instance) return folder.Game, folder.Loader, folder['Left Hip'] end",
     "local function f(part: BasePart) part.Shape = Enum.PartType.Ball end",
     'local model = Instance.new("Model") print(model.Door.Hinge)',
     'local x = Instance.new("Part") if x:IsA("TextLabel") then x.Text = "a" end',
