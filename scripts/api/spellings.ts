@@ -5,8 +5,9 @@ import type { ApiTable, Owner } from "../../src/analysis/api/format.ts";
 /** `old` stands for `Old`, and `old=New` for `New`. */
 const CLASSES: Record<string, string> = {
   Object: "isA",
-  Instance: "children=GetChildren clone destroy findFirstChild getChildren isDescendantOf remove=Destroy childAdded",
-  BasePart: "breakJoints getMass makeJoints resize",
+  Instance:
+    "children=GetChildren clone destroy findFirstChild getChildren isDescendantOf remove=Destroy childAdded name parent",
+  BasePart: "breakJoints getMass makeJoints resize size",
   Model: "breakJoints makeJoints move=MoveTo moveTo",
   BodyPosition: "lastForce=GetLastForce",
   ValueBase: "changed",

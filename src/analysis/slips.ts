@@ -5,7 +5,7 @@ import { spellingHint } from "../text/suggest.ts";
 const MOST_CANDIDATES = 5000;
 
 /** `slot1` and `slot2`, `item` and `items`, or `Loader` and `Loaded` are different names. */
-const stem = (name: string): string => name.replace(/\d+|[drs]$/g, "");
+const stem = (name: string): string => name.replace(/\d+/g, "").replace(/[drs]$/, "");
 
 /** Whether one letter is added, dropped or replaced, or two neighbours are swapped. */
 function isOneEdit(a: string, b: string): boolean {
@@ -39,7 +39,11 @@ export function hint(name: string, candidates: Iterable<string>): string {
   const all = [...candidates].slice(0, MOST_CANDIDATES);
   const slip = slipOf(name, all);
   // Any short name is near to some other.
-  if (!slip && name.length < 5) return "";
+  if (!slip && name.length < 5)
+    return spellingHint(
+      name,
+      all.filter((one) => isOneEdit(name, one)),
+    );
   return spellingHint(
     name,
     slip ? [slip] : all.filter((one) => one && one !== name && Math.abs(one.length - name.length) <= 8),

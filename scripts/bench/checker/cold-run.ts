@@ -21,11 +21,12 @@ const place = new Analysis({ seconds: 600 }).open({
   load: async () => nodes,
   answer: async ({ names }) => ({ unusedNames: names }),
 });
-const { lines } = await place.findings("game");
+await place.findings("game");
 const megabytes = (process.resourceUsage().maxRSS * 1024 - before.bytes) / 2 ** 20;
-const cost: Cost = { lines, cpuMs: cpuMs() - before.cpuMs, megabytes, writesMs: [] };
+const cost: Cost = { lines: 0, cpuMs: cpuMs() - before.cpuMs, megabytes, writesMs: [] };
 
 const scripts = nodes.filter(({ source }) => source);
+for (const { source = "" } of scripts) cost.lines += source.split("\n").length;
 for (let write = 0; write < WRITES; write++) {
   const script = scripts[Math.floor((write * scripts.length) / WRITES)] as TreeNode;
   const started = cpuMs();

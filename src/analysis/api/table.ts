@@ -7,9 +7,15 @@ import type { ApiTable, Member, Owner } from "./format.ts";
 /** Its records have no prototype, so that a script's name such as `constructor` finds nothing in them. */
 export function unpack<Value>(packed: string): Value {
   const json = brotliDecompressSync(Buffer.from(packed, "base64")).toString();
-  return JSON.parse(json, (_, value) =>
-    typeof value === "object" && !Array.isArray(value) ? Object.setPrototypeOf(value, null) : value,
-  );
+  const value = JSON.parse(json);
+  const records: object[] = [value];
+  for (const record of records) {
+    Object.setPrototypeOf(record, null);
+    // A member, which has a kind, holds no names of the API's.
+    for (const inner of Object.values(record))
+      if (typeof inner === "object" && !Array.isArray(inner) && typeof inner.kind !== "string") records.push(inner);
+  }
+  return value;
 }
 
 let table: ApiTable | undefined;

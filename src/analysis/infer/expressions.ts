@@ -13,7 +13,18 @@ import { assume, forget, valueOfLocal } from "./narrowing.ts";
 import { operate } from "./operators.ts";
 import type { Run } from "./run.ts";
 import { elementOf, recordField, tableOf } from "./tables.ts";
-import { BOOLEAN, join, maybe, NIL, NUMBER, SOME_INSTANCE, STRING, UNKNOWN, type Value, valueOfMember } from "./values.ts";
+import {
+  BOOLEAN,
+  join,
+  maybe,
+  NIL,
+  NUMBER,
+  SOME_INSTANCE,
+  STRING,
+  UNKNOWN,
+  type Value,
+  valueOfMember,
+} from "./values.ts";
 
 const LONGEST_NAME = 100;
 

@@ -24,7 +24,9 @@ export const badRequire: Rule = {
   on: {
     call({ call, name, args: [target] }, report) {
       if (name !== "require" || target?.kind !== "instance" || !isSure(target)) return;
-      if (!target.exact || target.className === "ModuleScript") return;
+      // A path may be meant for another host, where a folder stands for the module in it.
+      const pathToFolder = call.args[0]?.kind === "string" && target.className === "Folder";
+      if (!target.exact || target.className === "ModuleScript" || pathToFolder) return;
       const message = `${target.name ?? "This"} is a ${typeName(target)}. Only a ModuleScript can be required.`;
       report({ at: call.args[0]?.at ?? call.at, message });
     },

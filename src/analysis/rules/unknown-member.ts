@@ -45,8 +45,8 @@ function onInstance(object: Instance, { at, name, usage, absent }: MemberUse): D
   if (mayBeChild || maybe) {
     if (isMemberName(name) && (maybe || !object.exact)) return undefined;
     if (api().classes[name] || ENGINE_MADE.has(name) || object.node?.className === "Instance") return undefined;
-    // Among the members of all classes, a short name is near to one by chance.
-    const few = !object.exact && className === "Instance" && name.length < 6;
+    // Among the members of all classes, a short name, or a child's in lower case, is near to one by chance.
+    const few = !object.exact && className === "Instance" && (name.length < 6 || (mayBeChild && /^[a-z]/.test(name)));
     const owned = few ? [...classMembers(className).keys(), ...COMMON_MEMBERS] : memberNames(object);
     const child = object.node ? undefined : slipOf(name, COMMON_CHILDREN);
     if (child && mayBeChild) {

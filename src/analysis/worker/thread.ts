@@ -15,7 +15,7 @@ async function startWorker({ heapMegabytes }: ThreadLimits): Promise<Worker> {
     import("node:worker_threads"),
     import("../../generated/worker.ts"),
   ]);
-  const resourceLimits = { maxOldGenerationSizeMb: heapMegabytes, maxYoungGenerationSizeMb: 24 };
+  const resourceLimits = { maxOldGenerationSizeMb: heapMegabytes, maxYoungGenerationSizeMb: 64 };
   return new Worker(WORKER_SOURCE, { eval: true, execArgv: [], resourceLimits });
 }
 
