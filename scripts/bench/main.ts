@@ -1,7 +1,11 @@
 // Measures each figure of docs/performance.md beside its baseline, and prints that page's table.
 
 import { cpus } from "node:os";
+import { parseArgs } from "node:util";
 import { batch, proxy, read, takeover } from "./calls.ts";
+import { checker } from "./checker/checker.ts";
+import { fuzz } from "./checker/fuzz.ts";
+import { type Game, readGames } from "./checker/games.ts";
 import { edits } from "./edits.ts";
 import { grep, scale } from "./large-place.ts";
 import type { Row } from "./measure.ts";
@@ -21,7 +25,25 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   listing,
 };
 
-const chosen = process.argv.slice(2);
+const { values: options, positionals: chosen } = parseArgs({
+  allowPositionals: true,
+  options: { games: { type: "string" }, minutes: { type: "string", default: "1" } },
+});
+
+/** The figures of docs/analysis.md need a folder of games. */
+const ON_GAMES: Record<string, (games: Game[]) => Promise<Row[]> | Row[]> = {
+  checker,
+  fuzz: (games) => fuzz(games, Number(options.minutes)),
+};
+const games = options.games === undefined ? [] : await readGames(options.games);
+for (const [name, run] of Object.entries(ON_GAMES)) {
+  if (games.length > 0) BENCHMARKS[name] = async () => run(games);
+  else if (chosen.includes(name)) {
+    console.error(`"${name}" needs --games FOLDER, with Rojo projects or place files in it.`);
+    process.exit(2);
+  }
+}
+
 const unknown = chosen.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Valid: ${Object.keys(BENCHMARKS).join(", ")}.`);

@@ -13,6 +13,10 @@ export const fact = {
   injected: (name: string): string => `i${name}`,
   /** Another script passes the table on, inherits from it, or assigns it by a computed key. */
   opened: (table: string): string => `o${table}`,
+  /** A script that uses `getfenv` or `setfenv` may give its callers globals. The subject is empty. */
+  changesGlobals: (subject: string): string => `g${subject}`,
+  /** A script gives a metatable to a value that could be any table, as frameworks do. The subject is empty. */
+  adopts: (subject: string): string => `a${subject}`,
   /** Code gets to this instance. */
   reached: (id: string): string => `n${id}`,
   /** Code lists, clones or moves this instance, and so gets to what is in it. */

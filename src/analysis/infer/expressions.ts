@@ -35,6 +35,7 @@ function valueOfGlobal(run: Run, variable: Variable, usage: Usage): Value {
   const defined = member !== undefined || isLibrary;
   if (run.chunk.assignedGlobals.has(name)) return defined ? UNKNOWN : run.slot(name).read();
   run.observe?.("global", { variable, usage, member, defined });
+  if (name === "getfenv" || name === "setfenv") run.note(fact.changesGlobals, "");
   if (name === "script") return reach(run, run.node, -1);
   if (name === "game" || name === "Game") return gameOf(run);
   if (name === "workspace" || name === "Workspace") return serviceOf(run, "Workspace", at);
@@ -79,8 +80,11 @@ function evaluateLogic(run: Run, { operator, left, right }: Binary, usage: Usage
   const second = evaluate(run, right, usage === "test" ? "test" : "read");
   run.frame.depth--;
   forget(run, mark);
-  // `a and b` is b unless it is false or nil, which code tests for.
-  return operator === "and" ? second : join(first, second);
+  if (operator === "or") return join(first, second);
+  // `a and b` is b unless it is false or nil, which code tests for. But `a` may ask whether b is of another class.
+  return second.kind === "instance" && second.node && left.kind !== "variable" && first.kind === "boolean"
+    ? maybe(second)
+    : second;
 }
 
 function evaluateBinary(run: Run, binary: Binary, usage: Usage): Value {

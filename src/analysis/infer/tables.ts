@@ -114,7 +114,10 @@ export function setMetatable(run: Run, origin: object, object: Value, metatable:
   const [made] = result.shapes;
   if (!isOwn && made) {
     if (object.kind === "table") for (const base of object.shapes) inherit(run, made, base);
-    else made.open.raise();
+    else {
+      made.open.raise();
+      run.note(fact.adopts, "");
+    }
   }
   const metas = metatable.kind === "table" ? metatable.shapes.map(run.latest) : [];
   for (const shape of result.shapes) {
@@ -124,7 +127,7 @@ export function setMetatable(run: Run, origin: object, object: Value, metatable:
       if (index?.kind === "table") for (const base of index.shapes) inherit(run, shape, base);
       if (index ? index.kind !== "table" || index.maybe : meta.open.holds || meta.declared) shape.dynamic.raise();
       // The `self` of a metatable's methods is this table, however `__index` gets to them.
-      if (index?.kind !== "table") open(run, meta);
+      if (index?.kind !== "table" || !index.shapes.includes(meta)) open(run, meta);
     }
   }
   return result;

@@ -27,11 +27,12 @@ function onRead(use: MemberUse, shapes: Shape[], run: Run): Draft | undefined {
   const closed = !tested && !partial && !open && !declared;
   // Once a table is passed on, only a slip is reported, and only if no table anywhere has the name.
   const ifOpened = slip ? opened.flatMap((one) => definitions.map((definition) => [one, definition])) : opened;
+  const ifAdopted = use.label === "self" ? definitions.map((definition) => [fact.adopts(""), definition]) : [];
   return {
     at,
     message: lacks(use, shapes),
     severity: closed && throwsOnNil(usage) ? "error" : "warning",
-    unless: closed ? [fact.injected(name), ...ifOpened] : definitions,
+    unless: closed ? [fact.injected(name), ...ifOpened, ...ifAdopted] : definitions,
     softenedBy: opened,
   };
 }
@@ -95,6 +96,10 @@ export const missingField: Rule = {
       PET,
     ),
     "local options = {} shared.fill(options) options.start()",
+    withShop(
+      "for _, module in script.Parent:GetChildren() do setmetatable(require(module), { __index = { Shared = {} } }) end",
+      "local Shop = {} function Shop:start() return self.Shared.Prices end return Shop",
+    ),
     "local Bin = { Add = print } for name, f in table.clone(Bin) do Bin[name:lower()] = f end Bin.add()",
   ],
   on: {

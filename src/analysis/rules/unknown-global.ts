@@ -1,4 +1,5 @@
 import { api, libraryMembers } from "../api/table.ts";
+import { fact } from "../facts.ts";
 import { throwsOnNil } from "../infer/events.ts";
 import type { Run } from "../infer/run.ts";
 import type { Rule } from "../rule.ts";
@@ -35,7 +36,15 @@ export const unknownGlobal: Rule = {
     ["Players.PlayerAdded:Connect(print)", 'game:GetService("Players")'],
     ["do local coins = 1 end print(coins + 1)", "is out of scope here"],
   ],
-  silent: ["function greet() end greet()", "setfenv(1, shared.environment) injected()", "if jit then print(1) end"],
+  silent: [
+    "function greet() end greet()",
+    "setfenv(1, shared.environment) injected()",
+    "if jit then print(1) end",
+    {
+      "ReplicatedStorage.Import ModuleScript": "return function() getfenv(2).Players = game.Players end",
+      "ServerScriptService.Main Script": "require(game.ReplicatedStorage.Import)() Players:GetPlayers()",
+    },
+  ],
   on: {
     global({ variable: { name, at }, usage, defined }, report, run) {
       const locals = defined || name === "_" ? undefined : localsOf(run);
@@ -59,7 +68,12 @@ export const unknownGlobal: Rule = {
       // Code that is shared with other hosts tests for their globals.
       if (usage === "test") run.tested.add(name);
       if (run.tested.has(name) && !namesakes && !slipOf(name, locals.keys())) return;
-      report({ at, message: `"${name}" is not defined.${advice}`, severity: throwsOnNil(usage) ? "error" : "warning" });
+      report({
+        at,
+        message: `"${name}" is not defined.${advice}`,
+        severity: throwsOnNil(usage) ? "error" : "warning",
+        unless: [[fact.changesGlobals(""), fact.injected(name)]],
+      });
     },
   },
 };

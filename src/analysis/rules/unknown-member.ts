@@ -114,6 +114,7 @@ export const unknownMember: Rule = {
   ],
   silent: [
     "local function f(x) x.Colour = 1 x:Destory() end",
+    'local host = script.Parent:IsA("Plugin") and script.Parent or nil if host then host:GetMouse() end',
     "local function f(folder: Instance) return folder.Game, folder.Loader, folder['Left Hip'] end",
     "local function f(part: BasePart) part.Shape = Enum.PartType.Ball end",
     'local model = Instance.new("Model") print(model.Door.Hinge)',
