@@ -22,7 +22,7 @@ export interface Feeder {
 }
 
 /** One place's checker. Calls run in order, and the first loads the place. */
-export class PlaceChecker {
+class PlaceChecker {
   /** The worker's generation in which the place was loaded. */
   private loadedIn: number | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -124,6 +124,8 @@ export class PlaceChecker {
     return result;
   }
 }
+
+export type { PlaceChecker };
 
 /** Costs nothing until it is first asked something. */
 export class Analysis {

@@ -107,7 +107,7 @@ export function unseenChild(name: string | undefined): Instance {
 /** Whether the script will be where it is now when it runs. Otherwise it is a template, to be cloned. */
 const staysPut = (script: Node): boolean => !script.disabled && startsInPlace(script);
 
-export function parentOf(run: Run, child: Instance, at: number): Value {
+function parentOf(run: Run, child: Instance, at: number): Value {
   const { node } = child;
   if (run.observe && node) run.traits.lookups.add(nodeKey(node.id));
   if (!node?.parent || child.copy) return SOME_INSTANCE;

@@ -19,7 +19,7 @@ const RESULTS = new Map<string, string>([
   ),
 ]);
 
-export const COMPARISONS = new Set(["==", "~=", "<", "<=", ">", ">="]);
+const COMPARISONS = new Set(["==", "~=", "<", "<=", ">", ">="]);
 
 /** A table may have a metamethod, and nil may be a value that was not seen. */
 const isPlain = (value: Value): boolean => isSure(value) && value.kind !== "table" && value.kind !== "nil";

@@ -37,7 +37,7 @@ export interface CodeMap {
   identical: Located[][];
 }
 
-export const located = (node: Node): Located => ({ id: node.id, path: pathOf(node) });
+const located = (node: Node): Located => ({ id: node.id, path: pathOf(node) });
 
 function describeExport(name: string, value: Value): string {
   if (value.kind !== "function") return name;
