@@ -85,6 +85,22 @@ export const DEFAULT_QUIRKS = {
   endTestThrows: false,
   /** Studio's setting Load User Plugins In Run Modes. */
   pluginsInRunModes: true,
+  /** The beta "Debugger Luau API". Without it only AddBreakpoint fails. */
+  debuggerBeta: true,
+  /** Whether the debugger's calls fail while OnStopped is not set. */
+  debuggerNeedsHandler: true,
+  /** Whether a plugin finds ScriptDebuggerService in a playtest. Takes effect for DataModels that start later. */
+  debuggerInPlay: false,
+  /** Whether a line without code makes AddBreakpoint throw, as it does with the beta off, or not verify. */
+  badBreakpointThrows: true,
+  /** What OnStopped returns: the documented table, its two values, or the bare enum. */
+  resumeAction: "table" as "table" | "values" | "enum",
+  /** Whether a breakpoint is hit on each pass, or once a playtest. */
+  logpointHits: "each" as "each" | "once",
+  /** Whether a breakpoint's expressions see a loop's variables. */
+  logpointsSeeLoops: true,
+  /** Whether breakpoints from edit follow a script that a playtest clones, such as a Starter container's. */
+  breakpointsReachClones: true,
   theme: "Dark" as "Dark" | "Light",
   viewport: [1280, 720] as [number, number],
 };

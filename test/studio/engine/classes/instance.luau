@@ -5,6 +5,7 @@ local properties = require("core/properties")
 local scheduler = require("core/scheduler")
 local tree = require("core/tree")
 local types = require("core/types")
+local window = require("core/window")
 
 local MAX_NAME_LENGTH = 100
 
@@ -38,6 +39,7 @@ local function clone(root: any): any?
 		local twin = tree.create(node.class.name, node.name)
 		copies[node.instance] = twin
 		twin.properties = table.clone(node.properties)
+		twin.breakpoints = if window.quirks.breakpointsReachClones and not window.isEdit then node.breakpoints else nil
 		for _, key in { "attributes", "tags", "hidden" } do
 			twin[key] = node[key] and table.clone(node[key])
 		end

@@ -44,7 +44,9 @@ local function itemOf(node: any, isRoot: boolean, forFile: boolean): any
 	end
 	stored.Tags = node.tags and { Tags = table.clone(node.tags) }
 	local parent = if isRoot then nil else node.parent.id
-	return { id = node.id, parent = parent, className = node.class.name, name = node.name, properties = stored }
+	local item = { id = node.id, parent = parent, className = node.class.name, name = node.name, properties = stored }
+	item.breakpoints = if forFile then nil else node.breakpoints
+	return item
 end
 
 -- `keep` decides for each descendant whether it, and what is below it, is written.
@@ -69,7 +71,7 @@ function archive.isArchivable(node: any): boolean
 end
 
 local function fill(node: any, item: any, byId: { [string]: any })
-	node.name = item.name
+	node.name, node.breakpoints = item.name, item.breakpoints
 	for _, form in savedForms.of(node.class) do
 		local variant = item.properties[form.savedAs]
 		if variant then

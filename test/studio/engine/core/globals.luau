@@ -9,7 +9,7 @@ local window = require("core/window")
 
 local globals = {}
 
-local STANDARD = "assert bit32 buffer error gcinfo getfenv math newproxy next pcall rawequal rawget rawlen rawset select "
+local STANDARD = "assert bit32 buffer error gcinfo math newproxy next pcall rawequal rawget rawlen rawset select "
 	.. "setfenv setmetatable string table tonumber tostring unpack utf8 vector xpcall _VERSION"
 for _, name in string.split(STANDARD, " ") do
 	-- selene: allow(global_usage)
@@ -63,6 +63,14 @@ globals.Instance = types.library("Instance", {
 })
 
 globals.typeof = types.of
+
+-- Level 0 is the thread's globals, which in this VM are the host's.
+function globals.getfenv(target: any): any
+	if target == 0 then
+		return setmetatable({}, { __index = scheduler.owner().identity.globals })
+	end
+	return getfenv(if type(target) == "function" then target else (target or 1) + 1)
+end
 
 function globals.type(value: any): string
 	if not types.isEngineValue(value) then

@@ -20,9 +20,15 @@ function scripts.compile(source: string, chunkName: string, identity: any, own: 
 	return setfenv(chunk, setmetatable(own or {}, { __index = identity.globals }))
 end
 
+-- Set by the debugger, which may add to the script's own globals.
+function scripts.withBreakpoints(_node: any, source: string, _own: { [string]: any }): string
+	return source
+end
+
 local function compileScript(node: any, identity: any, plugin: any?): (any, string?)
 	local own = { script = node.instance, plugin = plugin }
-	return scripts.compile(properties.get(node, "Source"), `={tree.fullName(node)}`, identity, own)
+	local source = scripts.withBreakpoints(node, properties.get(node, "Source"), own)
+	return scripts.compile(source, `={tree.fullName(node)}`, identity, own)
 end
 
 -- What went wrong goes to the log. The caller learns only that something did.

@@ -11,11 +11,17 @@ local replicas = {}
 
 -- Parents come first. A line is its parent's position or 0, its class and its name, then a kind, key and value for each
 -- property (p), attribute (a) and tag (t).
-export type Replica = { ids: { string }, lines: { string }, values: { any }, hidden: { [string]: any } }
+export type Replica = {
+	ids: { string },
+	lines: { string },
+	values: { any },
+	hidden: { [string]: any },
+	breakpoints: { [string]: any },
+}
 
 -- `keep` decides for each descendant whether it, and what is below it, is sent.
 function replicas.write(roots: { any }, keep: (node: any) -> boolean, keepSource: (node: any) -> boolean): Replica
-	local replica, positions, vectorKeys = { ids = {}, lines = {}, values = {}, hidden = {} }, {}, {}
+	local replica, positions, vectorKeys = { ids = {}, lines = {}, values = {}, hidden = {}, breakpoints = {} }, {}, {}
 	local function intern(value: any): number
 		local kind, key = types.of(value), value
 		if kind == "Vector3" or kind == "Color3" then
@@ -46,6 +52,7 @@ function replicas.write(roots: { any }, keep: (node: any) -> boolean, keepSource
 			table.insert(line, `t {intern(tag)} 0`)
 		end
 		shared[node.id], replica.hidden[node.id] = node, node.hidden
+		replica.breakpoints[node.id] = node.breakpoints
 		table.insert(replica.ids, node.id)
 		table.insert(replica.lines, table.concat(line, " "))
 		local position = #replica.ids
@@ -80,6 +87,7 @@ function replicas.read(replica: Replica, asPlace: boolean)
 		local line = string.split(replica.lines[index], " ")
 		local node = (if asPlace and line[1] == "0" then tree.service else tree.create)(at(line[2]))
 		node.id, node.name, node.hidden = id, at(line[3]), replica.hidden[id]
+		node.breakpoints = replica.breakpoints[id]
 		nodes[index], lines[index], shared[id] = node, line, node
 	end
 	-- Only now, since a property may refer to any of them.
