@@ -75,4 +75,16 @@ withToolFlags(cli.command("call <tool> [json]", "Call one tool and print its res
   .example("  nikmcp call run_luau - < arguments.json")
   .action(async (tool, json, flags) => (await import("./cli/call.ts")).call(tool, json, flags));
 
+withBridgeFlags(cli.command("test [root]", "Run the open place's TestEZ or Jest-Lua specs, or replay a playtest"))
+  .usage("test [ROOT] | test --play [FILE]")
+  .option("--play", "Run a playtest instead, with run_playtest's arguments from the JSON file")
+  .option("--name <text>", "Only the tests with this in their names")
+  .option("--context <context>", "server, client or edit")
+  .option("--timeout <seconds>", "How long the specs, or each check, may take")
+  .option("--window <id>", "The window, if several are open")
+  .option("--json", "Print JSON")
+  .example("  nikmcp test ServerScriptService.Shop")
+  .example("  nikmcp test --play buy-a-sword.json    Exits with 0 (passed), 1 (failed) or 2 (could not run)")
+  .action(async (target, flags) => (await import("./cli/test.ts")).test(target, flags));
+
 void runCommandLine(cli, process.argv.slice(2));

@@ -12,6 +12,9 @@ const EXAMPLES = `  nikmcp setup                  Install the plugin and registe
 
 export const QUOTING_HINT = 'If your shell eats the quotes, give "-" and pipe the JSON in.';
 
+/** Their exit code 1 is a verdict, so they exit with 2 if they could not run. */
+const WITH_VERDICT = ["test"];
+
 type HelpSection = { title?: string; body: string };
 
 function tidyHelp(sections: HelpSection[]): HelpSection[] {
@@ -84,7 +87,7 @@ async function run(cli: CAC, typed: string[]): Promise<void> {
   await cli.runMatchedCommand();
 }
 
-/** Runs one command. A mistake of the user's, or a refusal by the system, is one line on stderr and exit code 1. */
+/** Runs one command. A mistake of the user's, or a refusal by the system, is one line on stderr and an exit code. */
 export async function runCommandLine(cli: CAC, words: string[]): Promise<void> {
   try {
     await run(cli, words);
@@ -92,6 +95,6 @@ export async function runCommandLine(cli: CAC, words: string[]): Promise<void> {
     const expected =
       error instanceof UserError || (error instanceof Error && (error.name === "CACError" || "syscall" in error));
     console.error("nikmcp:", expected ? error.message : error);
-    process.exitCode = 1;
+    process.exitCode = WITH_VERDICT.includes(cli.matchedCommandName ?? "") ? 2 : 1;
   }
 }

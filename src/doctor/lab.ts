@@ -9,6 +9,7 @@ const TOOL_OF: Partial<Record<OperationName, string>> = {
   logs: "read_console",
   describe: "get_class_info",
   history: "undo",
+  logpoints: "set_logpoints",
 };
 
 /** Where the engine checks work: one window, and one scratch folder in it. */

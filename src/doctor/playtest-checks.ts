@@ -3,6 +3,7 @@ import type { ContextName } from "../../plugin/src/protocol/index.d.ts";
 import { grabFrame } from "../playtest/screenshot.ts";
 import type { Caller } from "../studio/caller.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
+import { logpointChecks } from "./logpoint-checks.ts";
 
 const START_SECONDS = 90;
 const STOP_SECONDS = 2;
@@ -209,5 +210,7 @@ export function playtestChecks(): EngineCheck[] {
   });
   const restart = ifAnswering({ ...start, name: "play: another starts right after it" });
   const stopAgain = { ...stop, name: "play: that one stops too" };
-  return [screenshot("edit"), start, ...DURING.map(ifAnswering), stop, ifAnswering(closing), restart, stopAgain];
+  const { set, hit, clear } = logpointChecks();
+  const during = [...DURING, hit].map(ifAnswering);
+  return [screenshot("edit"), set, start, ...during, stop, clear, ifAnswering(closing), restart, stopAgain];
 }

@@ -87,6 +87,8 @@ The deadline can stop code only where it yields: a loop that never does holds St
 
 \`run_playtest\` starts the game, runs checks and stops it. To play step by step, start with \`playtest_control\` and mode \`play\`: the default, \`run\`, has no player. Edits reach a running playtest only by \`restart\`.
 
+\`run_tests\` runs the place's TestEZ or Jest-Lua specs. To see a value in a running script, use \`set_logpoints\` rather than add a \`print\`.
+
 A player is \`Players.Player1\`, and their character \`Workspace.Player1\`. \`wait_for\` also takes \`Players.LocalPlayer\`, and then looks in the client. \`get_ui\` and the input tools take that too, and a path from the player's GUI down: \`PlayerGui.HUD.Buy\` or \`HUD.Buy\`. A script below \`PlayerGui\` is a copy: read and edit the one in \`StarterGui\`.
 
 \`Touched\` comes from physical movement, not from setting a \`CFrame\`. To test a checkpoint or a trap, put the character near it with \`move_instance\`, walk onto it with \`character_navigation\`, then \`wait_for\` the effect.

@@ -9,6 +9,7 @@ import * as files from "./families/files.ts";
 import * as history from "./families/history.ts";
 import * as input from "./families/input.ts";
 import * as instances from "./families/instances.ts";
+import * as logpoints from "./families/logpoints.ts";
 import * as logs from "./families/logs.ts";
 import * as luau from "./families/luau.ts";
 import * as opening from "./families/opening.ts";
@@ -21,6 +22,7 @@ import * as scripts from "./families/scripts.ts";
 import * as space from "./families/space.ts";
 import * as status from "./families/status.ts";
 import * as sync from "./families/sync.ts";
+import * as tests from "./families/tests.ts";
 import * as tree from "./families/tree.ts";
 import * as waiting from "./families/waiting.ts";
 import { parseInvocation } from "./input/arguments.ts";
@@ -34,7 +36,7 @@ export const FAMILIES: Record<string, Record<string, Tool>[]> = {
   "Properties, attributes and tags": [properties, attributes],
   "Changing the place": [instances, space],
   Scripts: [scripts, scriptEdits, sync],
-  Playtests: [playtest, verdict, waiting, input, capture],
+  Playtests: [playtest, verdict, tests, logpoints, waiting, input, capture],
   "Assets and files": [assets, files],
 };
 

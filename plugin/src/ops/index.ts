@@ -8,6 +8,7 @@ import { describe, enumItems } from "./describe";
 import { environment } from "./environment";
 import { evaluate } from "./eval";
 import { history } from "./history";
+import { logpoints } from "./logpoints";
 import { logs } from "./logs";
 import { place, setSelection } from "./place";
 import { playOperations } from "./play";
@@ -33,6 +34,7 @@ export const operations: OperationTable = {
   change,
   eval: evaluate,
   history,
+  logpoints,
   events: { access: "read", run: recentEvents },
   // The dock reads the request when it finishes.
   failed: { access: "read", run: () => true },

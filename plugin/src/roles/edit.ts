@@ -12,6 +12,7 @@ import { publishedName } from "../model/published-name";
 import { startTextWatch } from "../model/text-watch";
 import { encodable } from "../model/wire";
 import { operations } from "../ops";
+import { clearLogpoints } from "../ops/logpoints";
 import { isPlaying } from "../playtest/launcher";
 import { supervise } from "../playtest/supervisor";
 import type { PeerFacts } from "../protocol/link";
@@ -91,6 +92,7 @@ export function startInEdit(plugin: Plugin): void {
     loaded = false;
     stopWatching();
     commitOpenRecording();
+    clearLogpoints();
     link.disconnect();
   });
   task.spawn(() => {

@@ -1,0 +1,84 @@
+// Nothing lists Studio's breakpoints, and clearing them would take the user's too. So ours are kept in a list.
+
+import type { Operation } from "../executor/operation";
+import { acceptsBreakpoints, addBreakpoint, type Breakpoint, removeBreakpoint } from "../model/debugger";
+import { fail } from "../model/failure";
+import { Paths } from "../model/paths";
+import { asScript } from "../model/scripts";
+import { readable } from "../model/text";
+import type { Logpoint } from "../protocol/logpoints";
+
+const BETA = 'Logpoints need File > Beta Features > "Debugger Luau API" turned on, and then a restart of Studio.';
+
+interface Entry {
+  target: LuaSourceContainer;
+  place: string;
+  breakpoint: Breakpoint;
+}
+
+let ours: Entry[] = [];
+
+function checkSyntax(code: string, what: string): void {
+  const [compiled, problem] = loadstring(code, "=");
+  if (!compiled) fail("invalid", `${what}: ${readable(tostring(problem)).gsub("^:%d+: ", "")[0]}. Nothing was set.`);
+}
+
+function entryOf({ path, line, label, expressions, condition }: Logpoint, paths: Paths): Entry {
+  const place = `${path}:${line}`;
+  const quoted = `"${label.gsub('[%c"\\]', (byte) => "\\%03d".format(byte.byte()[0]))[0]}"`;
+  const LogMessage = expressions === "" ? quoted : `${quoted}, ${expressions}`;
+  checkSyntax(`return ${LogMessage}`, `The expressions for ${place} are not Luau expressions between commas`);
+  if (condition !== undefined)
+    checkSyntax(`return (${condition}\n)`, `The condition for ${place} is not an expression`);
+  const breakpoint = { Line: line, LogMessage, Condition: condition, ContinueExecution: true };
+  return { target: asScript(paths.resolve(path), path), place, breakpoint };
+}
+
+/** Returns those that Studio no longer had, in scripts that are still there. */
+export function clearLogpoints(): Entry[] {
+  const lost = ours.filter(
+    ({ target, breakpoint }) => !removeBreakpoint(target, breakpoint.Line) && target.IsDescendantOf(game),
+  );
+  ours = [];
+  return lost;
+}
+
+/** Returns why not, if it was not set. */
+function add({ target, place, breakpoint }: Entry, betaIsOn: boolean): string | undefined {
+  // Removing one is the only way to learn that a line has a breakpoint, so it is tried only if it can be put back.
+  if (betaIsOn && removeBreakpoint(target, breakpoint.Line)) {
+    const isBack = typeIs(addBreakpoint(target, { Line: breakpoint.Line }), "number");
+    return (
+      `${place} has a breakpoint of the user's, so choose another line. Studio reveals one only by removing it: ` +
+      `tell the user that it ${isBack ? "is back as a plain, enabled one, without any condition" : "is gone"}.`
+    );
+  }
+  const line = addBreakpoint(target, breakpoint);
+  if (typeIs(line, "string")) {
+    const remedy = betaIsOn ? "Choose a line on which a statement starts." : BETA;
+    return `Studio refused the logpoint at ${place} (${line}). ${remedy}`;
+  }
+  ours.push({ target, place, breakpoint: { ...breakpoint, Line: line } });
+  return undefined;
+}
+
+export const logpoints: Operation<"logpoints"> = {
+  access: "write",
+  run: ({ logpoints: wanted }, call) => {
+    if (call.context !== "edit") fail("invalid", "Only the window's edit context can do this.");
+    const paths = new Paths(call.breathe);
+    const entries = wanted.map((logpoint) => entryOf(logpoint, paths));
+    const betaIsOn = !entries.isEmpty() && acceptsBreakpoints();
+    const earlier = ours;
+    const lost = clearLogpoints();
+    for (const entry of entries) {
+      const problem = add(entry, betaIsOn);
+      if (problem === undefined) continue;
+      clearLogpoints();
+      const gone = earlier.filter((old) => !lost.includes(old) && add(old, false) !== undefined);
+      fail("engine", `${problem} No logpoint was set${gone.isEmpty() ? "" : ", and the earlier ones are gone"}.`);
+    }
+    const lines = ours.map(({ breakpoint }) => breakpoint.Line);
+    return { lines, removed: earlier.size() - lost.size(), lost: lost.map(({ place }) => place) };
+  },
+};

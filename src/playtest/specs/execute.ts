@@ -1,0 +1,94 @@
+// Runs one suite, in edit or in a playtest of its own.
+
+import type { EvalResult } from "../../../plugin/src/protocol/index.d.ts";
+import { describeError, ToolError } from "../../errors.ts";
+import { RECORDING_NOTES } from "../../place/write.ts";
+import type { AskOptions, Caller } from "../../studio/caller.ts";
+import { OperationError } from "../../studio/errors.ts";
+import { awaitContexts, beginPlaytest, type Launch, stopPlaytest } from "../control.ts";
+import { inAnyCase } from "./jest-projects.ts";
+import { explainLoadErrors } from "./load-errors.ts";
+import { type Report, runnerCode } from "./runner/runner.ts";
+import type { Suite } from "./suites.ts";
+
+export type TestContext = "server" | "client" | "edit";
+
+export interface Run {
+  suite: Suite;
+  context: TestContext;
+  root: string;
+  name: string | undefined;
+  seconds: number;
+}
+
+/** For the runner to report a spec that hangs, before the request itself runs out of time. */
+const REPORT_SECONDS = 15;
+
+const unfinished = (cause: string): Report => ({
+  passed: 0,
+  skipped: 0,
+  failures: [{ text: `The run gave no results. ${cause}` }],
+});
+
+function evaluate(caller: Caller, { suite, context, name, seconds }: Run, options: AskOptions): Promise<EvalResult> {
+  caller.activity = `Running ${suite.name}`;
+  const code = runnerCode(suite.name, {
+    ...suite.input,
+    framework: suite.framework?.fullName,
+    inEdit: context === "edit",
+    name,
+    pattern: name && inAnyCase(name),
+    seconds,
+  });
+  // Jest reads the Source of modules, which only a plugin may.
+  const vm = context === "edit" || suite.name === "Jest" ? "plugin" : "game";
+  return caller.ask("eval", { code, vm }, { ...options, timeoutSeconds: seconds + REPORT_SECONDS });
+}
+
+function reportOf({ error, returned: [json] }: EvalResult): Report {
+  const report: Report = typeof json === "string" ? JSON.parse(json) : unfinished(error ?? "");
+  if (report.unable) throw new ToolError(`${report.unable} No test ran. Leave context out, to run it in edit.`);
+  return report;
+}
+
+async function runInEdit(caller: Caller, run: Run): Promise<Report & { changed: boolean }> {
+  const confirm = `Run the ${run.suite.name} specs below ${run.root} in the place being edited.`;
+  const result = await evaluate(caller, run, { context: "edit", confirm });
+  const { changed, recording } = result;
+  if (changed) caller.notes.add("The specs changed the place. That is one step, which undo takes back.");
+  if (changed && recording === "refused") caller.notes.add(RECORDING_NOTES.refused);
+  return { ...reportOf(result), changed };
+}
+
+async function runInPlaytest(caller: Caller, run: Run): Promise<Report> {
+  if (!caller.location.window.permissions.playtestAgent) {
+    throw new ToolError(
+      'The playtest agent is off, so no test ran. Call enable_playtest_agent, or use context "edit".',
+    );
+  }
+  const onClient = run.context === "client";
+  const launch: Launch = onClient ? { mode: "play", players: 1 } : { mode: "run", players: 0 };
+  const confirm = `Start a playtest, run the ${run.suite.name} specs below ${run.root} on its ${run.context}, then stop it.`;
+  // Even a cancelled call stops the playtest that it has started, so the start itself is not cancelled midway.
+  const regardless = new AbortController().signal;
+  const { id } = await beginPlaytest(caller, launch, { confirm, signal: regardless });
+  let report: Report;
+  try {
+    const { problem } = await awaitContexts(caller, launch);
+    if (problem !== undefined) throw new ToolError(`No test ran. ${problem}`);
+    report = await evaluate(caller, run, { context: onClient ? "client-1" : "server" }).then(reportOf, (error) => {
+      if (caller.signal.aborted || (error instanceof OperationError && error.failure.kind !== "interrupted"))
+        throw error;
+      // The playtest has ended, or a spec holds its thread.
+      return unfinished(describeError(error));
+    });
+  } finally {
+    await stopPlaytest(caller, regardless, id).catch((error: unknown) => {
+      caller.notes.add(`The playtest may still be running: ${describeError(error)}`);
+    });
+  }
+  return { ...report, failures: await explainLoadErrors(caller, report.failures) };
+}
+
+export const execute = (caller: Caller, run: Run): Promise<Report & { changed?: boolean }> =>
+  run.context === "edit" ? runInEdit(caller, run) : runInPlaytest(caller, run);

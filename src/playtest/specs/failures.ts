@@ -1,0 +1,112 @@
+// Turns a framework's message and trace into the line to look at.
+
+import { stripVTControlCharacters } from "node:util";
+import { clip } from "../../text/clip.ts";
+import { CulpritFinder } from "../culprit.ts";
+import { literally } from "./jest-projects.ts";
+import { isInPackage, isWithin, type Module } from "./modules.ts";
+import type { RawFailure } from "./runner/runner.ts";
+
+export interface Failure {
+  test: string;
+  path?: string;
+  line?: number;
+  source?: string;
+  message: string;
+  /** The spec, where `path` is another module. */
+  spec?: string;
+}
+
+interface Position {
+  module: Module;
+  line: number;
+}
+
+const MESSAGE_CHARACTERS = 1500;
+/** A line of a trace, such as `Shop.spec:12 function buy`. */
+const FRAME = /^\s*(?:at )?(?!Expected|Received|[-+] )\S.*:\d+(?: function \S+)?\s*$/;
+
+/** A chunk's name without the wrapping that `loadstring` gives it. */
+const unwrapped = (text: string): string =>
+  stripVTControlCharacters(text).replace(/\[string "([^\n]*?)"\](?=:\d)/g, "$1");
+
+/** For a failure with no line of its own, such as Jest's time limit: the one line that quotes the test's title. */
+function declarationOf(spec: Module | undefined, title: string | undefined): Position | undefined {
+  if (!spec || !title) return undefined;
+  const quoted = new RegExp(`["'\`]${literally(title)}["'\`]`);
+  const [line, another] = spec.text.split("\n").flatMap((source, index) => (quoted.test(source) ? index + 1 : []));
+  return line && !another ? { module: spec, line } : undefined;
+}
+
+export class FailureReader {
+  readonly #byName: Map<string, Module>;
+  readonly #finder: CulpritFinder;
+
+  /** The lines inside `frameworks` are never the ones to look at. */
+  constructor(
+    modules: Module[],
+    private readonly frameworks: Module[],
+  ) {
+    this.#byName = new Map(modules.map((module) => [module.fullName, module]));
+    this.#finder = new CulpritFinder(modules);
+  }
+
+  /** `message` replaces the failure's own. */
+  read({ spec: specName, test, title, text }: RawFailure, message?: string): Failure {
+    const spec = this.#byName.get(specName ?? "");
+    const lines = unwrapped(text).split("\n");
+    const positions = lines.flatMap((line) => this.#positionsIn(line));
+    const first =
+      positions.find(({ module }) => module === spec || !this.#isLibrary(module)) ?? declarationOf(spec, title);
+    const culprit = first && this.#finder.find({ text: `${first.module.fullName}:${first.line}: ` });
+    return {
+      test: test ?? (specName === undefined ? "(the run)" : "(outside the tests)"),
+      ...(culprit ?? (spec && { path: spec.path })),
+      message: message ?? this.#messageOf(lines, culprit && first),
+      ...(spec && culprit && first.module !== spec && { spec: spec.path }),
+    };
+  }
+
+  /** Jest's own packages lie beside it, under names of their own. */
+  #isLibrary({ names, text }: Module): boolean {
+    return (
+      isInPackage(names) ||
+      this.frameworks.some(
+        (framework) =>
+          isWithin(names, framework.names) ||
+          (isWithin(names, framework.names.slice(0, -1)) &&
+            /ROBLOX (upstream|deviation)|Roblox Corporation/.test(text)),
+      )
+    );
+  }
+
+  /** Words may stand before a name, and a name may hold spaces. */
+  #positionsIn(text: string): Position[] {
+    const start = text.slice(0, 1000);
+    return [...start.matchAll(/:(\d+)/g)].flatMap(({ 1: line, index }) => {
+      const words = start.slice(0, index).split(" ");
+      const module = words.map((_, at) => this.#byName.get(words.slice(at).join(" "))).find(Boolean);
+      return module ? [{ module, line: Number(line) }] : [];
+    });
+  }
+
+  #messageOf(lines: string[], shown: Position | undefined): string {
+    const isFrame = (line: string): boolean =>
+      /^\s*run_luau:\d+( function \S+)?$/.test(line) ||
+      (line.length < 1000 && FRAME.test(line) && !/:\d+: /.test(line) && this.#positionsIn(line).length > 0);
+    const isNoise = ({ module, line }: Position): boolean =>
+      this.#isLibrary(module) || (module === shown?.module && line === shown.line);
+    const withoutNoise = (text: string): string =>
+      this.#positionsIn(text)
+        .filter(isNoise)
+        .reduce((rest, { module, line }) => rest.replace(`${module.fullName}:${line}: `, ""), text);
+    const text = lines.filter((line) => !isFrame(line)).map(withoutNoise);
+    return clip(
+      text
+        .join("\n")
+        .replace(/\n{3,}/g, "\n\n")
+        .trim(),
+      MESSAGE_CHARACTERS,
+    );
+  }
+}

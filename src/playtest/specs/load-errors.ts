@@ -1,0 +1,31 @@
+// In a playtest, `require` says only that a module did not load. The cause is in the game's log.
+
+import type { LogEntry } from "../../../plugin/src/protocol/index.d.ts";
+import type { Caller } from "../../studio/caller.ts";
+import { readState } from "../control.ts";
+import { readOutput } from "../output.ts";
+import type { RawFailure } from "./runner/runner.ts";
+
+const NO_DETAIL = "Requested module experienced an error while loading";
+
+const withTrace = ({ text, stack = [] }: LogEntry): string =>
+  [text, ...stack.map((frame) => frame.replace(/^Script '(.+)', Line (\d+).*/, "$1:$2"))].join("\n");
+
+function explain(failure: RawFailure, errors: LogEntry[]): RawFailure {
+  const at = errors.findIndex((error) => withTrace(error).includes(`${failure.spec}:`));
+  const own = errors[at];
+  if (!own) return failure;
+  if (!own.text.includes(NO_DETAIL)) return { ...failure, text: withTrace(own) };
+  // A module that the spec requires has failed, perhaps long before, and the log doesn't say which.
+  const cause = errors.slice(0, at).findLast(({ text }) => !text.includes(NO_DETAIL));
+  return { ...failure, text: `${withTrace(own)}${cause ? `\nThe last error before it: ${cause.text}` : ""}` };
+}
+
+export async function explainLoadErrors(caller: Caller, failures: RawFailure[]): Promise<RawFailure[]> {
+  const lacksDetail = ({ test, text }: RawFailure): boolean => test === undefined && text.endsWith(NO_DETAIL);
+  if (!failures.some(lacksDetail)) return failures;
+  const { log } = await readState(caller);
+  const entries = log ? (await readOutput(caller, log, log.after)).entries : [];
+  const errors = entries.filter(({ level }) => level === "error");
+  return failures.map((failure) => (lacksDetail(failure) ? explain(failure, errors) : failure));
+}

@@ -1,0 +1,29 @@
+import type { Script } from "../../place/scripts.ts";
+import { namesIn } from "../../text/path.ts";
+
+/** A ModuleScript of the edited place. */
+export interface Module extends Script {
+  names: string[];
+  name: string;
+  /** As `GetFullName` spells it. Errors name it so, and a playtest has it under that name. */
+  fullName: string;
+}
+
+const PACKAGE_FOLDERS = new Set(["_Index", ".pesde", "node_modules"]);
+const SERVER_SERVICES = new Set(["ServerScriptService", "ServerStorage"]);
+
+export const PACKAGE_FOLDER_NAMES: string[] = [...PACKAGE_FOLDERS];
+
+export const modulesAmong = (scripts: Script[]): Module[] =>
+  scripts
+    .filter(({ className }) => className === "ModuleScript")
+    .map((script) => {
+      const names = namesIn(script.path);
+      return { ...script, names, name: names.at(-1) ?? "", fullName: names.join(".") };
+    });
+
+export const isWithin = (names: string[], outer: string[]): boolean => outer.every((name, at) => names[at] === name);
+
+export const isInPackage = (names: string[]): boolean => names.some((name) => PACKAGE_FOLDERS.has(name));
+
+export const reachesClients = ({ names: [service = ""] }: Module): boolean => !SERVER_SERVICES.has(service);

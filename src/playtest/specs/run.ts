@@ -1,0 +1,50 @@
+// `run_tests`: finds the specs and their frameworks, runs them, and gives one verdict.
+
+import { readScripts } from "../../place/scripts.ts";
+import type { Caller } from "../../studio/caller.ts";
+import { namesIn } from "../../text/path.ts";
+import { execute, type TestContext } from "./execute.ts";
+import { type Module, modulesAmong, reachesClients } from "./modules.ts";
+import { findSuites, type Suite } from "./suites.ts";
+import { type Outcome, type TestVerdict, verdictOf } from "./verdict.ts";
+
+const DEFAULT_SECONDS = 60;
+
+interface Request {
+  root: string;
+  name?: string | undefined;
+  context: TestContext | undefined;
+  timeoutSeconds?: number | undefined;
+}
+
+/** The root as the plugin spells it, whatever the call's spelling. */
+async function namesOfRoot(caller: Caller, root: string): Promise<string[]> {
+  const { segments } = await caller.ask("walk", { root, maxDepth: 0 });
+  return namesIn(segments[0] ?? "");
+}
+
+function onClients(caller: Caller, modules: Module[], below: Module[], root: string[]): Suite[] {
+  const suites = findSuites(modules.filter(reachesClients), below.filter(reachesClients), root);
+  const count = (found: Suite[]): number => found.flatMap(({ specs }) => specs).length;
+  const left = count(findSuites(modules, below, root)) - count(suites);
+  if (left > 0) caller.notes.add(`Specs in the server's own services, which no client has, did not run: ${left}.`);
+  return suites;
+}
+
+export async function runTests(caller: Caller, request: Request): Promise<TestVerdict> {
+  const { root, name, timeoutSeconds: seconds = DEFAULT_SECONDS } = request;
+  caller.activity = "Looking for specs";
+  const rootNames = await namesOfRoot(caller, root);
+  const modules = modulesAmong(await readScripts(caller, { root: "game" }));
+  const below = rootNames.length === 0 ? modules : modulesAmong(await readScripts(caller, { root }));
+  const suites =
+    request.context === "client" ? onClients(caller, modules, below, rootNames) : findSuites(modules, below, rootNames);
+  const outcomes: Outcome[] = [];
+  for (const suite of suites) {
+    // A play server gives Jest no way to load a module unless the place has been set up for it.
+    const context = request.context ?? (suite.name === "Jest" ? "edit" : "server");
+    const run = { suite, context, root, name, seconds };
+    outcomes.push({ suite, context, report: suite.framework && (await execute(caller, run)) });
+  }
+  return verdictOf(outcomes, { root, name, seconds, modules }, caller.notes);
+}

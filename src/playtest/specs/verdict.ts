@@ -1,0 +1,101 @@
+// The verdict of a run of tests. It passes only if a test was seen to pass, and nothing to fail.
+
+import type { TestContext } from "./execute.ts";
+import { type Failure, FailureReader } from "./failures.ts";
+import type { Module } from "./modules.ts";
+import type { RawFailure, Report } from "./runner/runner.ts";
+import type { Suite } from "./suites.ts";
+
+export interface Outcome {
+  suite: Suite;
+  context: TestContext;
+  /** Absent if the place lacks the framework. */
+  report: (Report & { changed?: boolean }) | undefined;
+}
+
+export type TestVerdict = {
+  verdict: "passed" | "failed";
+  reason?: string;
+  framework?: string;
+  context?: string;
+  passed: number;
+  failed: number;
+  skipped: number;
+  failures: Failure[];
+  moreFailures?: number;
+  changedPlace?: boolean;
+};
+
+interface Scope {
+  root: string;
+  name: string | undefined;
+  seconds: number;
+  modules: Module[];
+}
+
+const FAILURES_SHOWN = 20;
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+function describeAbsence({ suite: { name, specs }, context }: Outcome): string {
+  const where = context === "client" ? "where a client has it" : "in the place";
+  return (
+    `No test framework was found for ${counted(specs.length, "spec")}, such as ${specs[0]?.path}. ` +
+    `Install ${name === "Jest" ? "Jest-Lua" : name} ${where}; a Rojo project has to include its dev packages.`
+  );
+}
+
+function describeFailures(failures: RawFailure[], seconds: number): string[] {
+  const ended = failures.filter(({ hung }) => !hung);
+  const tests = ended.filter(({ test }) => test !== undefined).length;
+  const specs = ended.filter(({ test, spec }) => test === undefined && spec !== undefined).length;
+  return [
+    ...(tests > 0 ? [`${counted(tests, "test")} failed.`] : []),
+    ...(specs > 0 ? [`${counted(specs, "spec")} did not load, or failed outside the tests.`] : []),
+    ...(ended.length > tests + specs ? ["The framework did not finish its run."] : []),
+    ...(ended.length < failures.length
+      ? [`The run timed out after ${seconds} s (timeoutSeconds). The tests that it had not reached are not counted.`]
+      : []),
+  ];
+}
+
+function describeEmptiness(skipped: number, { root, name }: Scope): string {
+  if (skipped === 0) return `No tests were found below ${root}. A spec is a ModuleScript whose name ends in ".spec".`;
+  return `No tests ran: all were skipped${name === undefined ? "" : `, or lack "${name}" in their names`}.`;
+}
+
+export function verdictOf(outcomes: Outcome[], scope: Scope, notes: Set<string>): TestVerdict {
+  const reports = outcomes.flatMap(({ report }) => report ?? []);
+  const total = (key: "passed" | "skipped"): number => reports.reduce((sum, report) => sum + report[key], 0);
+  const [passed, skipped] = [total("passed"), total("skipped")];
+  // What stopped the run must not be among the failures that are cut off.
+  const failures = reports
+    .flatMap(({ failures }) => failures)
+    .sort((a, b) => Number(b.hung ?? 0) - Number(a.hung ?? 0));
+  const reasons = [
+    ...outcomes.filter(({ report }) => !report).map(describeAbsence),
+    ...describeFailures(failures, scope.seconds),
+  ];
+  if (reasons.length === 0 && passed === 0) reasons.push(describeEmptiness(skipped, scope));
+  if (reports.some(({ focused }) => focused)) notes.add("A spec has a focus, so the tests outside it were skipped.");
+
+  const ran = outcomes.filter(({ report }) => report);
+  const withTests = ran.filter(({ report }) => report && report.passed + report.skipped + report.failures.length > 0);
+  const named = withTests.length > 0 ? withTests : ran;
+  const frameworks = outcomes.flatMap(({ suite }) => suite.framework ?? []);
+  const reader = new FailureReader(failures.length > 0 ? scope.modules : [], frameworks);
+  const hang = `Timed out: it had not ended after ${scope.seconds} s.`;
+  return {
+    ...(reasons.length === 0 ? { verdict: "passed" } : { verdict: "failed", reason: reasons.join(" ") }),
+    ...(named.length > 0 && {
+      framework: named.map(({ suite }) => suite.name).join(", "),
+      context: [...new Set(named.map(({ context }) => context))].join(", "),
+    }),
+    passed,
+    failed: failures.length,
+    skipped,
+    failures: failures.slice(0, FAILURES_SHOWN).map((failure) => reader.read(failure, failure.hung ? hang : undefined)),
+    ...(failures.length > FAILURES_SHOWN && { moreFailures: failures.length - FAILURES_SHOWN }),
+    ...(ran.some(({ context }) => context === "edit") && { changedPlace: reports.some(({ changed }) => changed) }),
+  };
+}
