@@ -1,4 +1,4 @@
-import type { Blueprint } from "../../plugin/src/protocol/index.d.ts";
+import type { Blueprint, Change, HistoryResult } from "../../plugin/src/protocol/index.d.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
 import { LINK_CHECKS } from "./link-checks.ts";
 import { PLACE_CHECKS } from "./place-checks.ts";
@@ -18,7 +18,7 @@ async function create(lab: Lab, className: string, name: string): Promise<string
   return `${lab.scratch}.${name}`;
 }
 
-const move = (lab: Lab, direction: "undo" | "redo"): Promise<unknown> =>
+const move = (lab: Lab, direction: "undo" | "redo"): Promise<HistoryResult> =>
   lab.ask("history", { direction, force: false });
 
 const exists = (lab: Lab, name: string): Promise<unknown> =>
@@ -89,6 +89,63 @@ const UNDO: EngineCheck[] = [
     expected: ["false"],
     observe: async (lab) => (await lab.ask("eval", { code: "return", vm: "plugin" })).changed,
   },
+  {
+    name: "undo: restores the text that Luau set, and all else of its step",
+    expected: ["return 1,0"],
+    async observe(lab) {
+      const path = await create(lab, "ModuleScript", "Assigned");
+      await write(lab, path, "return 1");
+      await lab.luau(
+        `scratch.Assigned.Source = "return 2" scratch.Assigned.Name = "Renamed" Instance.new("Part", scratch)`,
+      );
+      const { notRestored = [] } = await move(lab, "undo");
+      return [await textOf(lab, path), notRestored.length];
+    },
+  },
+  {
+    name: "undo: a write that was rolled back is passed over",
+    expected: ["false"],
+    async observe(lab) {
+      await create(lab, "Part", "Below");
+      const changes: Change[] = [
+        { op: "folder", path: `${lab.scratch}.Attempt` },
+        { op: "remove", path: `${lab.scratch}.Missing` },
+      ];
+      // It is meant to fail.
+      await lab.ask("change", { changes }).catch(() => {});
+      await move(lab, "undo");
+      return exists(lab, "Below");
+    },
+  },
+  {
+    name: "undo: Studio announces recordings, undo and redo by name",
+    expected: ["true,true,true"],
+    async observe(lab) {
+      await lab.luau(`local history, heard = game:GetService("ChangeHistoryService"), {}
+        _G.nikmcpHeard = heard
+        for _, event in { "OnRecordingFinished", "OnUndo", "OnRedo" } do
+          local connection connection = history[event]:Connect(function(name)
+            heard[event] = string.find(name, "^MCP %d+") ~= nil
+            connection:Disconnect()
+          end)
+        end`);
+      await create(lab, "Part", "Announced");
+      await move(lab, "undo");
+      await move(lab, "redo");
+      return lab.luau(`local heard = _G.nikmcpHeard _G.nikmcpHeard = nil
+        return string.format("%*,%*,%*", heard.OnRecordingFinished, heard.OnUndo, heard.OnRedo)`);
+    },
+  },
+  luau(
+    "undo: ItemChanged names a changed property before the next deferred thread runs",
+    `local part, heard = Instance.new("Part", scratch), false
+    local connection = game.ItemChanged:Connect(function(item, name) heard = heard or (item == part and name == "Anchored") end)
+    part.Anchored = true
+    task.defer(coroutine.running()) coroutine.yield()
+    connection:Disconnect()
+    return heard`,
+    "true",
+  ),
 ];
 
 const SCRIPTS: EngineCheck[] = [

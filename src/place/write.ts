@@ -4,6 +4,7 @@ import { type Caller, hasFirstPlugin } from "../studio/caller.ts";
 import { OperationError } from "../studio/errors.ts";
 import { Pace } from "../text/pace.ts";
 import { type Composed, compose, type Item, type Knowledge, type Run } from "./compose.ts";
+import { recordEmptyStep } from "./history.ts";
 import { type Applied, altersScripts } from "./plans.ts";
 import { toSource } from "./scripts.ts";
 
@@ -89,6 +90,7 @@ export async function write(
       const confirm = composed.probing ? undefined : question();
       const { results, recording, notes } = await caller.ask("change", { changes }, { confirm });
       for (const note of [...notes, RECORDING_NOTES[recording]]) if (note) caller.notes.add(note);
+      if (recording === "playtest") await recordEmptyStep(caller);
       const byItem = new Map(results.map((result, at) => [sent[at]?.index ?? -1, result]));
       return toApplied(caller, items, composed, byItem, known);
     } catch (error) {

@@ -5,6 +5,7 @@ import type { ContextName, LogEntry, LogLevel } from "../../plugin/src/protocol/
 import { ToolError } from "../errors.ts";
 import type { Caller } from "../studio/caller.ts";
 import { clip } from "../text/clip.ts";
+import { Pace } from "../text/pace.ts";
 import { compilePattern } from "../text/pattern.ts";
 import { readState } from "./control.ts";
 import { formatLogEntry } from "./log-line.ts";
@@ -27,11 +28,23 @@ function readCursor(since: string | undefined): { epoch: string; seq: number } |
   return { epoch, seq: Number(seq) };
 }
 
-async function matcherOf(pattern: string | undefined): Promise<(entry: LogEntry) => boolean> {
-  if (pattern === undefined) return () => true;
+/** Gives the function that picks the entries which match. */
+async function filterOf(
+  caller: Caller,
+  pattern: string | undefined,
+): Promise<(entries: LogEntry[]) => Promise<LogEntry[]>> {
+  if (pattern === undefined) return async (entries) => entries;
   // Expected: log lines are full of brackets, so a pattern that isn't valid RE2 can only be meant as text.
   const regex = await compilePattern(pattern, true, true).catch(() => undefined);
-  return ({ text }) => text.includes(pattern) || (regex?.search(text) ?? -1) !== -1;
+  return async (entries) => {
+    const pace = new Pace(caller.timeoutMs, caller.signal);
+    const matching: LogEntry[] = [];
+    for (const entry of entries) {
+      await pace.breathe();
+      if (entry.text.includes(pattern) || (regex && (await regex.find(entry.text, pace)) !== -1)) matching.push(entry);
+    }
+    return matching;
+  };
 }
 
 export async function consoleLines(
@@ -45,7 +58,7 @@ export async function consoleLines(
     caller.notes.add("That cursor is from before the plugin reloaded, so this starts from the first line kept.");
     log = await caller.ask("logs", query);
   }
-  const matching = log.entries.filter(await matcherOf(pattern));
+  const matching = await (await filterOf(caller, pattern))(log.entries);
 
   // From a cursor the oldest come first, so that following cursors skips no line.
   const entries = cursor ? matching.slice(0, count) : matching.slice(-count);
@@ -68,14 +81,14 @@ export async function awaitLine(
 ): Promise<{ line: string; cursor: string }> {
   const deadline = Date.now() + seconds * 1000;
   const cursor = readCursor(since);
-  const matches = await matcherOf(pattern);
+  const filter = await filterOf(caller, pattern);
   // What an action logs is often there before this call is, so earlier lines count.
   let after = cursor?.seq ?? (await readState(caller)).log?.after ?? 0;
   let seen: LogEntry[] = [];
   for (;;) {
     const log = await caller.ask("logs", { after, context });
     if (cursor && cursor.epoch !== log.epoch) throw new ToolError("That cursor is from before the plugin reloaded.");
-    const match = log.entries.find(matches);
+    const [match] = await filter(log.entries);
     if (match) return { line: formatLogEntry(match), cursor: `${log.epoch}-${match.seq}` };
     seen = [...seen, ...log.entries].slice(-LINES_SHOWN);
     after = log.latest;

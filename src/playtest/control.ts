@@ -13,6 +13,7 @@ const STOP_SECONDS = 180;
 const SETTLE_MS = 1000;
 /** How long a play server's copy that has loaded may take to reach the bridge. */
 const LINK_SECONDS = 15;
+const HOLD_SECONDS = 6 * 3600;
 const LOOK_MS = 40;
 /** Asking Studio costs a request of its HTTP budget, so it is done on only some of the looks. */
 const LOOKS_PER_ASK = 6;
@@ -20,6 +21,8 @@ const LOOKS_PER_ASK = 6;
 export interface Launch {
   mode: PlayMode;
   players: number;
+  /** It is to stop if its caller goes. See `beginOwnPlaytest`. */
+  held?: true;
 }
 
 export function launchOf(mode: PlayMode | undefined, numPlayers: number | undefined, otherwise: Launch): Launch {
@@ -40,12 +43,31 @@ export async function liveContexts(caller: Caller): Promise<ContextName[]> {
   return (await caller.window())?.contexts ?? [];
 }
 
-export async function beginPlaytest(caller: Caller, launch: Launch, options: AskOptions = {}): Promise<PlayState> {
+async function beginPlaytest(caller: Caller, launch: Launch, options: AskOptions = {}): Promise<PlayState> {
   caller.activity = "Starting the playtest";
   const { id, log, running } = await readState(caller);
   // The first release's plugin, which gives its playtests no id, does not wait by itself.
   if (id === undefined && log && !running) await sleep(SETTLE_MS, undefined, { signal: caller.signal });
   return caller.ask("playStart", launch, { timeoutSeconds: START_SECONDS, ...options });
+}
+
+/** A playtest that lasts as long as one call. */
+export interface OwnPlaytest {
+  started: PlayState;
+  /** For stopping it, which even a cancelled call must do. */
+  regardless: AbortSignal;
+  /** Call it after that. Until then, Studio stops the playtest by itself if this process dies. */
+  release(): void;
+}
+
+export async function beginOwnPlaytest(caller: Caller, launch: Launch, confirm: string): Promise<OwnPlaytest> {
+  const [regardless, hold] = [new AbortController().signal, new AbortController()];
+  const started = await beginPlaytest(caller, { ...launch, held: true }, { confirm, signal: regardless });
+  const { id } = started;
+  // It is expected to fail when it is cancelled or the window goes, and whoever plays the playtest sees that too.
+  if (id !== undefined)
+    caller.ask("playHold", { id }, { signal: hold.signal, timeoutSeconds: HOLD_SECONDS }).catch(() => {});
+  return { started, regardless, release: () => hold.abort() };
 }
 
 /** Waits for the server and every client to answer. Returns the state in which that has happened, or never will. */

@@ -1,32 +1,53 @@
 import type { ContextName } from "../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
-import type { Caller } from "../studio/caller.ts";
-import { describeFailure } from "../studio/errors.ts";
+import { type Caller, hasFirstPlugin } from "../studio/caller.ts";
+import { describeFailure, UPDATE_PLUGIN } from "../studio/errors.ts";
 import { clip } from "../text/clip.ts";
 import { printValue } from "../values/print.ts";
 import { readValue } from "../values/read.ts";
 
 interface Condition {
   path: string;
-  /** With a value, the default is `Value`. */
-  property: string | undefined;
-  value: unknown;
+  /** With a value or a bound, the default is `Value`. */
+  property?: string | undefined;
+  value?: unknown;
+  above?: number | undefined;
+  below?: number | undefined;
+  gone?: boolean | undefined;
   seconds: number;
 }
 
-/** Waits for an instance to exist, and for its property to have the value or, without one, to change. */
+/** Waits for an instance to exist, and for its property to meet the condition or, without one, to change. */
 export async function awaitInstance(
   caller: Caller,
   context: ContextName,
-  { path, property: named, value, seconds }: Condition,
+  { path, property: named, value, gone, seconds, ...bounds }: Condition,
 ): Promise<Record<string, unknown>> {
-  const property = named ?? (value === undefined ? undefined : "Value");
-  const query = { path, property, value: value === undefined ? undefined : readValue(value), seconds };
+  // Some models fill in every argument, and nothing lies between 0 and 0.
+  const { above, below }: typeof bounds = bounds.above === 0 && bounds.below === 0 ? {} : bounds;
+  const bounded = (above ?? below) !== undefined;
+  if ((bounded && value !== undefined) || (gone && (bounded || named !== undefined || value !== undefined))) {
+    throw new ToolError("Give only one condition: value, or above and below, or gone.");
+  }
+  if ((above ?? -Infinity) >= (below ?? Infinity))
+    throw new ToolError(`No number is above ${above} and below ${below}.`);
+  if ((bounded || gone) && hasFirstPlugin(caller))
+    throw new ToolError(`This plugin lacks above, below and gone. ${UPDATE_PLUGIN}`);
+  const property = named ?? (value === undefined && !bounded ? undefined : "Value");
+  const query = {
+    path,
+    property,
+    value: value === undefined ? undefined : readValue(value),
+    above,
+    below,
+    gone,
+    seconds,
+  };
   const seen = await caller.ask("watch", query, { context, timeoutSeconds: seconds + 5 });
   const now = seen.value === undefined ? undefined : printValue(seen.value);
-  if (seen.held) return { path, ...(property !== undefined && { property, value: now }) };
-  const last = seen.missing
-    ? describeFailure({ kind: "unknown", ...seen.missing })
-    : `${property} is ${clip(JSON.stringify(now), 2000)}.`;
+  const missing = seen.missing && describeFailure({ kind: "unknown", ...seen.missing });
+  if (gone && missing) caller.notes.add(`It was gone before this call, or the path is wrong: ${missing}`);
+  if (seen.held) return { path, ...(gone && { gone }), ...(property !== undefined && { property, value: now }) };
+  const last = missing ?? (gone ? "It is still there." : `${property} is ${clip(JSON.stringify(now), 2000)}.`);
   throw new ToolError(`It did not happen in ${seconds} s. Last seen in ${context}: ${last}`);
 }

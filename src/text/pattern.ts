@@ -12,8 +12,6 @@ const QUICK_STEPS = 500_000;
 
 export interface Pattern {
   /** Where the first match starts, or -1. */
-  search(text: string): number;
-  /** Where the first match starts, or -1. */
   find(text: string, pace: Pace): Promise<number>;
   /** False only if no line of the text can match. */
   mayMatch(text: string): boolean;
@@ -27,7 +25,6 @@ function literal(needle: string, caseSensitive: boolean): Pattern {
   const expression = new RegExp(needle.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), caseSensitive ? "g" : "giu");
   const search = (text: string): number => (caseSensitive ? text.indexOf(needle) : text.search(expression));
   return {
-    search,
     find: async (text) => search(text),
     mayMatch: (text) => search(text) !== -1,
     async replace(text, replacement) {
@@ -59,10 +56,6 @@ async function regular(source: string, caseSensitive: boolean): Promise<Pattern>
   const mayMatch = (text: string): boolean =>
     anchoredToText || text.length * expression.programSize() > QUICK_STEPS || expression.test(text);
   return {
-    search(text) {
-      const matcher = expression.matcher(text);
-      return matcher.find() ? matcher.start() : -1;
-    },
     async find(text, pace) {
       for (const match of scanner.scan(text)) {
         if (match) return match[0] ?? 0;

@@ -9,13 +9,14 @@ import * as files from "./families/files.ts";
 import * as history from "./families/history.ts";
 import * as input from "./families/input.ts";
 import * as instances from "./families/instances.ts";
+import * as interact from "./families/interact.ts";
 import * as logpoints from "./families/logpoints.ts";
 import * as logs from "./families/logs.ts";
 import * as luau from "./families/luau.ts";
 import * as opening from "./families/opening.ts";
 import * as place from "./families/place.ts";
 import * as playtest from "./families/playtest.ts";
-import * as verdict from "./families/playtest-verdict.ts";
+import { defineRunPlaytest } from "./families/playtest-verdict.ts";
 import * as properties from "./families/properties.ts";
 import * as scriptEdits from "./families/script-edits.ts";
 import * as scripts from "./families/scripts.ts";
@@ -36,7 +37,16 @@ export const FAMILIES: Record<string, Record<string, Tool>[]> = {
   "Properties, attributes and tags": [properties, attributes],
   "Changing the place": [instances, space],
   Scripts: [scripts, scriptEdits, sync],
-  Playtests: [playtest, verdict, tests, logpoints, waiting, input, capture],
+  Playtests: [
+    playtest,
+    { runPlaytest: defineRunPlaytest(invocationOf) },
+    interact,
+    tests,
+    logpoints,
+    waiting,
+    input,
+    capture,
+  ],
   "Assets and files": [assets, files],
 };
 

@@ -24,3 +24,23 @@ for (const [signal, link, options] of [
     expect((await heir.call("run_luau", { code: "return 1", timeoutSeconds: 40 })).json?.returned).toEqual([1]);
   });
 }
+
+for (const [role, signal] of [
+  ["primary", "SIGKILL"],
+  ["proxy", "SIGKILL"],
+  ["primary", "SIGTERM"],
+]) {
+  test(`a ${role} that gets ${signal} during run_playtest leaves no playtest running`, async ({ rig }) => {
+    const servers = [await rig.join(), await rig.join()];
+    const owner = servers[role === "primary" ? 0 : 1];
+    const studio = await rig.open();
+    await rig.windows(1);
+    owner
+      .call("run_playtest", { mode: "run", serverCode: `print("playing") task.wait(600)`, timeoutSeconds: 600 })
+      .catch(() => {});
+    await until(() => studio.output().some(({ text }) => text === "playing"));
+    owner.child.kill(signal);
+    await until(() => studio.stats().models.length === 1);
+    expect(studio.stats().models).toEqual(["edit"]);
+  });
+}

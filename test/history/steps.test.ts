@@ -16,6 +16,7 @@ const EMPTY_CALLS: [string, Record<string, unknown>][] = [
   ["set_property", { path: "Workspace.Baseplate", property: "Anchored", value: true }],
   ["untag_instance", { path, tag: "Absent" }],
   ["set_selection", { paths: [path] }],
+  ["find_and_replace_in_scripts", { find: "nowhere" }],
 ];
 
 test.for(EMPTY_CALLS)(
@@ -34,6 +35,18 @@ test.for(EMPTY_CALLS)(
     expect(studio.snapshot()).toEqual(before);
   },
 );
+
+test("a write in a playtest is an empty step, and Luau there is none", async ({ client, studio }) => {
+  await client.ok("create_instance", create("Built"));
+  await client.ok("playtest_control", { action: "start" });
+  await client.ok("set_property", { path: "Workspace.Built", property: "Transparency", value: 0.5 });
+  await client.ok("run_luau", { code: "workspace.Built.Anchored = true" });
+  expect((await client.ok("undo")).json.undone).toContain("set_property");
+  await client.ok("playtest_control", { action: "stop" });
+  expect(studio.snapshot()["Workspace.Built"]).toBeDefined();
+  await client.ok("undo");
+  expect(studio.snapshot()["Workspace.Built"]).toBeUndefined();
+});
 
 test("a failed batch, a dry run and Luau that only reads are no steps, and end no redo", async ({ client, studio }) => {
   await studio.edit("Add a script", SCRIPT);

@@ -5,6 +5,7 @@
 
 export type * from "./common.d.ts";
 export type * from "./events.d.ts";
+export type * from "./interact.d.ts";
 export type * from "./operations.d.ts";
 export type * from "./play.d.ts";
 export type * from "./reads.d.ts";

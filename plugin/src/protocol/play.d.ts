@@ -1,6 +1,7 @@
 // The operations that start, drive and watch a playtest.
 
 import type { ContextName, Pairs, Signature, Triple } from "./common.d.ts";
+import type { InteractOperations } from "./interact.d.ts";
 import type { Datum, Readings } from "./values.d.ts";
 
 export type PlayMode = "play" | "run";
@@ -128,10 +129,10 @@ export interface DeviceInfo {
 
 export type Measure = "stats" | "memory" | "scene" | "scripts";
 
-export interface PlayOperations {
+export interface PlayOperations extends InteractOperations {
   playState: Signature<Record<string, never>, PlayState>;
   /** Returns once Studio has left edit mode. */
-  playStart: Signature<{ mode: PlayMode; players: number }, PlayState>;
+  playStart: Signature<{ mode: PlayMode; players: number; held?: boolean }, PlayState>;
   /** In edit it returns once edit mode is back. Returns whether there was a playtest to stop, of that `id` if any. */
   playStop: Signature<{ id?: string }, boolean>;
   /** Asks each context of that playtest. False if it is no longer running. */
@@ -141,9 +142,22 @@ export interface PlayOperations {
   playAgent: Signature<{ enabled: boolean }, PlayState>;
   /** Marks the playtest's log as read up to a `seq`. */
   playDrain: Signature<{ through: number }, true>;
-  /** Waits for an instance to exist and for its property to have a value or, without one, to change. */
+  /** Lasts as long as that playtest, and stops it if it is cancelled, as it is when its caller's process dies. */
+  playHold: Signature<{ id: string }, true>;
+  /**
+   * Waits for an instance to exist and for its property to have a value, to be past the bounds or, without those, to
+   * change. With `gone`, for it to leave the game; `missing` then says that it was never seen.
+   */
   watch: Signature<
-    { path: string; property?: string; value?: Readings; seconds: number },
+    {
+      path: string;
+      property?: string;
+      value?: Readings;
+      above?: number;
+      below?: number;
+      gone?: boolean;
+      seconds: number;
+    },
     { held: boolean; value?: Datum; missing?: { message: string; wanted?: string; candidates?: string[] } }
   >;
   gui: Signature<{ root?: string }, { viewport: Pixel; elements: GuiElement[] }>;

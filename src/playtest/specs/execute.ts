@@ -5,7 +5,7 @@ import { describeError, ToolError } from "../../errors.ts";
 import { RECORDING_NOTES } from "../../place/write.ts";
 import type { AskOptions, Caller } from "../../studio/caller.ts";
 import { OperationError } from "../../studio/errors.ts";
-import { awaitContexts, beginPlaytest, type Launch, stopPlaytest } from "../control.ts";
+import { awaitContexts, beginOwnPlaytest, type Launch, stopPlaytest } from "../control.ts";
 import { inAnyCase } from "./jest-projects.ts";
 import { explainLoadErrors } from "./load-errors.ts";
 import { type Report, runnerCode } from "./runner/runner.ts";
@@ -69,9 +69,7 @@ async function runInPlaytest(caller: Caller, run: Run): Promise<Report> {
   const onClient = run.context === "client";
   const launch: Launch = onClient ? { mode: "play", players: 1 } : { mode: "run", players: 0 };
   const confirm = `Start a playtest, run the ${run.suite.name} specs below ${run.root} on its ${run.context}, then stop it.`;
-  // Even a cancelled call stops the playtest that it has started, so the start itself is not cancelled midway.
-  const regardless = new AbortController().signal;
-  const { id } = await beginPlaytest(caller, launch, { confirm, signal: regardless });
+  const { started, regardless, release } = await beginOwnPlaytest(caller, launch, confirm);
   let report: Report;
   try {
     const { problem } = await awaitContexts(caller, launch);
@@ -83,9 +81,10 @@ async function runInPlaytest(caller: Caller, run: Run): Promise<Report> {
       return unfinished(describeError(error));
     });
   } finally {
-    await stopPlaytest(caller, regardless, id).catch((error: unknown) => {
+    await stopPlaytest(caller, regardless, started.id).catch((error: unknown) => {
       caller.notes.add(`The playtest may still be running: ${describeError(error)}`);
     });
+    release();
   }
   return { ...report, failures: await explainLoadErrors(caller, report.failures) };
 }

@@ -8,6 +8,7 @@ import { readState } from "../control.ts";
 import { CulpritFinder } from "../culprit.ts";
 import { foldEchoes, formatLine, originOf, readOutput } from "../output.ts";
 import { type Check, describeFailedCheck } from "./checks.ts";
+import type { Scenario } from "./steps.ts";
 import type { Evidence } from "./witness.ts";
 
 const ERRORS_SHOWN = 10;
@@ -66,6 +67,7 @@ export async function reportVerdict(
   caller: Caller,
   evidence: Evidence,
   checks: Check[],
+  { results: steps }: Scenario,
 ): Promise<Record<string, unknown>> {
   const errors = distinct(evidence.errors.filter((error) => !isFromCompiling(error)));
   const waits = distinct(evidence.waits);
@@ -88,6 +90,7 @@ export async function reportVerdict(
     ...(all.length > 0 && { errors: all.slice(0, ERRORS_SHOWN).map((error) => describe(error, finder)) }),
     ...(all.length > ERRORS_SHOWN && { moreErrors: all.length - ERRORS_SHOWN }),
     ...(checks.length > 0 && { checks }),
+    ...(steps.length > 0 && { steps }),
     ...(output.length > 0 && { output }),
   };
 }

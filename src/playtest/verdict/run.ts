@@ -5,16 +5,19 @@ import type { ContextName, PlayMode } from "../../../plugin/src/protocol/index.d
 import { describeError, ToolError } from "../../errors.ts";
 import { logError } from "../../log.ts";
 import type { Caller } from "../../studio/caller.ts";
-import { awaitContexts, beginPlaytest, clientsIn, type Launch, launchOf, liveContexts } from "../control.ts";
+import { awaitContexts, beginOwnPlaytest, clientsIn, type Launch, launchOf, liveContexts } from "../control.ts";
 import { DEFAULT_WIDTH, type Screenshot, takeScreenshot } from "../screenshot.ts";
 import { type Check, runCheck } from "./checks.ts";
 import { logWitnessOf } from "./log-witness.ts";
 import { reportVerdict } from "./report.ts";
+import { type Picture, playSteps, type Scenario, type Step } from "./steps.ts";
 import { type Evidence, type Witness, witnessOf } from "./witness.ts";
 
 const LEAST_SECONDS = 2;
 /** Studio warns of a wait that may never end only after 5. */
 const UNCHECKED_SECONDS = 6;
+/** For the errors that the last step brings. */
+const AFTER_STEPS_SECONDS = 0.5;
 const CLOSING_MS = 5000;
 const LOOK_MS = 250;
 const ENDED_EARLY = "The playtest ended before its time: the user, another client or the game stopped it.";
@@ -24,6 +27,7 @@ export interface Trial {
   numPlayers?: number | undefined;
   serverCode?: string | undefined;
   clientCode?: string | undefined;
+  steps: Step[];
   screenshot?: boolean | undefined;
   timeoutSeconds?: number | undefined;
 }
@@ -31,14 +35,16 @@ export interface Trial {
 /** What has come of playing so far. */
 interface Results {
   checks: Check[];
+  scenario: Scenario;
   screenshot?: Screenshot | undefined;
 }
 
-function questionFor({ serverCode, clientCode }: Trial): string {
+function questionFor({ serverCode, clientCode, steps }: Trial): string {
   return [
     "Start a playtest, then stop it.",
     ...(serverCode === undefined ? [] : [`Run this Luau on its server:\n${serverCode}`]),
     ...(clientCode === undefined ? [] : [`Run this Luau on its clients:\n${clientCode}`]),
+    ...(steps.length === 0 ? [] : [`Play these steps: ${steps.map(({ tool }) => tool).join(", ")}`]),
   ].join("\n");
 }
 
@@ -50,7 +56,7 @@ async function letItRun(caller: Caller, seconds: number): Promise<void> {
 
 /** All that happens between the moment when every context answers and the last look at the game. */
 async function play(caller: Caller, trial: Trial, clients: ContextName[], results: Results): Promise<void> {
-  const { serverCode, clientCode, timeoutSeconds } = trial;
+  const { serverCode, clientCode, steps, timeoutSeconds } = trial;
   const began = performance.now();
   caller.activity = "Playing";
   results.checks = await Promise.all([
@@ -58,7 +64,9 @@ async function play(caller: Caller, trial: Trial, clients: ContextName[], result
     ...(clientCode === undefined ? [] : clients.map((client) => runCheck(caller, client, clientCode, timeoutSeconds))),
   ]);
   const wanted = results.checks.length > 0 ? 0 : (timeoutSeconds ?? UNCHECKED_SECONDS);
-  await letItRun(caller, Math.max(wanted, LEAST_SECONDS) - (performance.now() - began) / 1000);
+  await playSteps(steps, results.scenario);
+  const left = Math.max(wanted, LEAST_SECONDS) - (performance.now() - began) / 1000;
+  await letItRun(caller, Math.max(left, steps.length > 0 ? AFTER_STEPS_SECONDS : 0));
   if (!trial.screenshot) return;
   results.screenshot = await takeScreenshot(caller, "client-1", {}, DEFAULT_WIDTH).catch((error: unknown) => {
     caller.notes.add(`No screenshot: ${describeError(error)}`);
@@ -110,7 +118,7 @@ async function stop(caller: Caller, witness: Witness, signal: AbortSignal, { fau
 export async function judgePlaytest(
   caller: Caller,
   trial: Trial,
-): Promise<{ verdict: Record<string, unknown>; screenshot: Screenshot | undefined }> {
+): Promise<{ verdict: Record<string, unknown>; pictures: Picture[] }> {
   const { mode, numPlayers } = trial;
   const launch = launchOf(mode, numPlayers, { mode, players: 1 });
   if (mode === "run" && (trial.clientCode !== undefined || trial.screenshot)) {
@@ -119,12 +127,10 @@ export async function judgePlaytest(
   if (!caller.location.window.permissions.playtestAgent) {
     throw new ToolError("The playtest agent is off, so nothing could be checked. Call enable_playtest_agent first.");
   }
-  // Even a cancelled call stops the playtest that it has started, so the start itself is not cancelled midway.
-  const regardless = new AbortController().signal;
-  const started = await beginPlaytest(caller, launch, { confirm: questionFor(trial), signal: regardless });
+  const { started, regardless, release } = await beginOwnPlaytest(caller, launch, questionFor(trial));
   const witness = started.id === undefined ? logWitnessOf(caller, started) : witnessOf(caller, started.id);
   const evidence: Evidence = { errors: [], waits: [], faults: [], limits: [] };
-  const results: Results = { checks: [] };
+  const results: Results = { checks: [], scenario: { results: [], pictures: [] } };
   let lasted = false;
   try {
     const contexts = await gather(caller, launch);
@@ -137,8 +143,12 @@ export async function judgePlaytest(
     logError("playing a playtest that has ended", error);
   } finally {
     lasted = (await stop(caller, witness, regardless, evidence)) && lasted;
+    release();
   }
   if (!lasted) evidence.faults.unshift(ENDED_EARLY);
+  const { checks, scenario, screenshot } = results;
+  if (scenario.fault !== undefined) evidence.faults.push(scenario.fault);
   await witness.collect(evidence);
-  return { verdict: await reportVerdict(caller, evidence, results.checks), screenshot: results.screenshot };
+  const verdict = await reportVerdict(caller, evidence, checks, scenario);
+  return { verdict, pictures: [...scenario.pictures, ...(screenshot ? [screenshot.picture] : [])] };
 }

@@ -3,10 +3,10 @@ import { ToolError, within } from "../../errors.ts";
 import { WriteSize } from "../../place/plans.ts";
 import { namedValues, someOf } from "../input/fields.ts";
 import { applyAndNote, reportChanges } from "../output/changes.ts";
+import type { Resolve } from "../steps.ts";
 import type { Invocation } from "../tool.ts";
 import { type Arguments, type Changing, defineTool, type Tool } from "../tool.ts";
 
-type Resolve = (name: string, args: Arguments) => Invocation;
 type Step = Invocation & { tool: Changing<Arguments>; label: string };
 
 const calls = someOf(z.object({ tool: z.string(), arguments: namedValues.optional() }));

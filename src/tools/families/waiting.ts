@@ -11,8 +11,8 @@ const DEFAULT_SECONDS = 10;
 export const waitFor = defineTool({
   name: "wait_for",
   description:
-    "Wait (10 s) for a log line, or for path to exist and its property (Value) to equal value or, without " +
-    "value, change.",
+    "Wait (10 s) for a log line, or for path to exist and its property (Value) to equal value, be above or below a " +
+    "number or, without those, change.",
   kind: "read",
   core: true,
   scope: "window",
@@ -22,9 +22,13 @@ export const waitFor = defineTool({
     path: instancePath.optional(),
     property: word.optional(),
     value: anyValue.optional(),
+    above: z.number().optional(),
+    below: z.number().optional(),
+    gone: z.boolean().optional().describe("Until path no longer exists"),
     timeoutSeconds,
   },
-  async run({ log, since, path, property, value, timeoutSeconds: seconds = DEFAULT_SECONDS }, call) {
+  async run({ log, since, path, timeoutSeconds: seconds = DEFAULT_SECONDS, ...condition }, call) {
+    const { property, value } = condition;
     call.activity = "Waiting for the condition";
     // Beside log, an empty value is a placeholder.
     if (log !== undefined && (path ?? property) === undefined && (value ?? "") === "") {
@@ -38,6 +42,6 @@ export const waitFor = defineTool({
       call,
       /\b(PlayerGui|LocalPlayer)\b/.test(path) && hasClient(call) ? "client" : "auto",
     );
-    return { ...naming(call, context), ...(await awaitInstance(call, context, { path, property, value, seconds })) };
+    return { ...naming(call, context), ...(await awaitInstance(call, context, { ...condition, path, seconds })) };
   },
 });

@@ -233,6 +233,7 @@ export class Sequence {
     this.#unrecorded = true;
     await studio.play("play");
     await until(true);
+    await this.#write("set_attribute", { path: ROOT, name: "InGame", value: true }, "server");
     await this.#write("run_luau", { code: 'Instance.new("Folder", workspace)' }, "server");
     if (this.#dice.chance(0.5)) await this.#move("undo");
     await this.#write(...this.#writes.call(), "edit");

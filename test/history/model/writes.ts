@@ -34,6 +34,7 @@ export class Writes {
     return this.dice.weighted<() => Call>([
       [16, () => this.#change()],
       [4, () => ["batch", { calls: [this.#change(), this.#change(), this.#change()].map(asStep) }]],
+      [1, () => ["find_and_replace_in_scripts", { root: ROOT, find: "nowhere" }]],
       [1, () => ["set_selection", { paths: [ROOT] }]],
     ])();
   }

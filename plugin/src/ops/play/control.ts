@@ -9,6 +9,8 @@ import { waitUntil } from "./wait";
 /** Time for the reply to leave before EndTest destroys its sender. */
 const REPLY_SECONDS = 0.2;
 const REVIEW_SECONDS = 20;
+const LOADING_SECONDS = 120;
+const HOLD_LOOK_SECONDS = 0.1;
 const START_ATTEMPTS = 5;
 const ALREADY_RUNNING = 'A playtest is already running. Use playtest_control with action "stop" or "restart".';
 
@@ -37,7 +39,9 @@ function start(window: Supervisor, service: StudioTestService, options: ArgsOf<"
     if (window.current()) fail("invalid", ALREADY_RUNNING);
     const before = window.latest;
     // Studio refuses nil as the arguments. These tell the play server's copy which window it belongs to.
-    const execution = launch(service, options, { nikmcp: window.nextId });
+    const id = window.nextId;
+    const execution = launch(service, options, { nikmcp: id });
+    if (options.held) call.onAbort(() => execution.get() === undefined && stopAbandoned(window, id));
     waitUntil(call, () => window.current() !== undefined || execution.get() !== undefined);
     const refusal = execution.get()?.refusal;
     if (window.latest !== before && refusal === undefined) return;
@@ -46,6 +50,27 @@ function start(window: Supervisor, service: StudioTestService, options: ArgsOf<"
     fail("engine", `Studio did not start the playtest: ${refusal ?? "it ended at once"}`);
   }
 }
+
+/** For a playtest whose caller has gone. Its server may still be loading. */
+function stopAbandoned(window: Supervisor, id: string): void {
+  const deadline = os.clock() + LOADING_SECONDS;
+  const isPending = (): boolean => window.nextId === id || (window.current()?.id === id && !window.current()?.server);
+  while (isPending() && os.clock() < deadline) task.wait(HOLD_LOOK_SECONDS);
+  if (window.current()?.id === id) window.current()?.server?.ask("stop", true);
+}
+
+export const playHold: Operation<"playHold"> = {
+  access: "write",
+  run: ({ id }, call) => {
+    const window = inEdit();
+    call.onAbort(() => stopAbandoned(window, id));
+    while (window.current()?.id === id) {
+      task.wait(HOLD_LOOK_SECONDS);
+      call.breathe();
+    }
+    return true;
+  },
+};
 
 export const playStart: Operation<"playStart"> = {
   access: "write",

@@ -3,10 +3,12 @@
 import type { OperationTable } from "../../executor/operation";
 import type { PlayOperations } from "../../protocol";
 import { capture, pixels } from "./capture";
-import { playAgent, playDrain, playErrors, playReview, playStart, playState, playStop } from "./control";
+import { playAgent, playDrain, playErrors, playHold, playReview, playStart, playState, playStop } from "./control";
 import { device } from "./device";
 import { gui } from "./gui";
 import { keyboard, mouse } from "./input";
+import { act } from "./interact/act";
+import { interact } from "./interact/interact";
 import { measure } from "./measure";
 import { navigate } from "./navigate";
 import { watch } from "./watch";
@@ -15,6 +17,7 @@ export const playOperations: Pick<OperationTable, keyof PlayOperations> = {
   playState,
   playStart,
   playStop,
+  playHold,
   playReview,
   playErrors,
   playAgent,
@@ -24,6 +27,8 @@ export const playOperations: Pick<OperationTable, keyof PlayOperations> = {
   mouse,
   keyboard,
   navigate,
+  interact,
+  act,
   capture,
   pixels,
   device,

@@ -13,10 +13,10 @@ function after(path: string, names: string): string | undefined {
 }
 
 /** Puts the client's player in place of `Players.LocalPlayer`. */
-export function withLocalPlayer(path: string, paths: Paths): string {
+export function withLocalPlayer(path: string, paths: Paths, player?: Player): string {
   const rest = after(path, "Players%.LocalPlayer");
-  if (rest === undefined || RunService.IsEdit() || RunService.IsServer()) return path;
-  return paths.print(Players.LocalPlayer) + rest;
+  if (rest === undefined || (!player && (RunService.IsEdit() || RunService.IsServer()))) return path;
+  return paths.print(player ?? Players.LocalPlayer) + rest;
 }
 
 /** Also takes a path that starts at `PlayerGui`, or at one of the children of `top`, which holds the GUI. */

@@ -1,5 +1,5 @@
 import type { Operation } from "../../executor/operation";
-import { toFailure } from "../../model/failure";
+import { fail, toFailure } from "../../model/failure";
 import { Paths } from "../../model/paths";
 import { checkProperty, decodeProperty, encodeProperty, getProperty } from "../../model/properties";
 import type { ResultOf } from "../../protocol";
@@ -8,23 +8,34 @@ import { withLocalPlayer } from "./player-paths";
 
 export const watch: Operation<"watch"> = {
   access: "read",
-  run: ({ path, property, value, seconds }, call) => {
+  run: ({ path, property, value, above, below, gone, seconds }, call) => {
     let first: { value: unknown } | undefined;
+    let watched: Instance | undefined;
     const look = (): ResultOf<"watch"> => {
+      if (watched) return { held: !watched.IsDescendantOf(game) };
       const paths = new Paths(call.breathe);
       const [found, instance] = pcall(() => paths.resolve(withLocalPlayer(path, paths)));
       if (!found) {
         const missing = toFailure(instance);
         if (missing.kind !== "unknown") throw missing;
-        return { held: false, missing };
+        return { held: gone === true, missing };
+      }
+      if (gone) {
+        // The instance itself from now on, since one that is renamed or moved has not gone.
+        watched = instance;
+        return { held: false };
       }
       if (property === undefined) return { held: true };
       checkProperty(instance, property);
       const actual = getProperty(instance, property);
       first ??= { value: actual };
-      const held = value
-        ? same(actual, decodeProperty(instance, property, value, { paths, notes: new Set() }))
-        : actual !== first.value;
+      let held = actual !== first.value;
+      if (value) held = same(actual, decodeProperty(instance, property, value, { paths, notes: new Set() }));
+      else if ((above ?? below) !== undefined) {
+        if (!typeIs(actual, "number"))
+          fail("invalid", `${property} is a ${typeOf(actual)}, and above and below take a number.`);
+        held = (above === undefined || actual > above) && (below === undefined || actual < below);
+      }
       return { held, value: encodeProperty(instance, property, paths) };
     };
     const deadline = os.clock() + seconds;

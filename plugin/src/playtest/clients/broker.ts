@@ -1,12 +1,14 @@
 // The relay from a play server to its clients.
 
 import { recordEvent } from "../../diagnostics/events";
+import type { Call } from "../../executor/operation";
 import { fail } from "../../model/failure";
-import type { ContextName, ContextReview, OperationRequest } from "../../protocol";
+import type { ArgsOf, ContextName, ContextReview, OperationName, OperationRequest, ResultOf } from "../../protocol";
 import type { AbortReason } from "../../protocol/link";
 import { Latch } from "../../threads/latch";
 import { Signal } from "../../threads/signal";
 import { Conversation } from "../conversation";
+import { newId } from "../ids";
 import type { BrokerAnswers, ClientAnswers, LogLine, Steering } from "../messages";
 import { OpenQuestions } from "../open-questions";
 import { onRemoval, type Relay, Seal } from "./relay";
@@ -31,6 +33,38 @@ function clientNamed(context: ContextName): Client {
 }
 
 export const playerOf = (context: ContextName): Player => clientNamed(context).player;
+
+function runInClient(request: OperationRequest, abort: Latch<AbortReason>): unknown {
+  const { talk } = clientNamed(request.context);
+  const stopListening = abort.listen((reason) => talk.tell("cancel", { id: request.id, reason }));
+  const outcome = talk.ask("run", { ...request, confirm: undefined });
+  stopListening();
+  if (!outcome) fail("interrupted", `${request.context} left the playtest before it answered.`);
+  if (!outcome.ok) throw outcome.failure;
+  return outcome.result;
+}
+
+/** Yields. For an operation of the server's that needs a client to do part of its work. */
+export function askClient<Name extends OperationName>(
+  context: ContextName,
+  op: Name,
+  args: ArgsOf<Name>,
+  call: Call,
+): ResultOf<Name> {
+  const abort = new Latch<AbortReason>();
+  call.onAbort(() => abort.set("was cancelled"));
+  // The deadline is that of the server's operation, which then cancels this one.
+  const request = {
+    id: newId(),
+    op,
+    args,
+    context,
+    tools: [call.tool],
+    client: call.client.name,
+    timeoutMs: 3_600_000,
+  };
+  return runInClient(request, abort) as ResultOf<Name>;
+}
 
 /** In the play server: passes requests on to the clients' copies, which have no HTTP. */
 export class Broker {
@@ -64,13 +98,7 @@ export class Broker {
 
   /** Yields, and returns the operation's result or throws its failure. */
   forward(request: OperationRequest, abort: Latch<AbortReason>): unknown {
-    const { talk } = clientNamed(request.context);
-    const stopListening = abort.listen((reason) => talk.tell("cancel", { id: request.id, reason }));
-    const outcome = talk.ask("run", { ...request, confirm: undefined });
-    stopListening();
-    if (!outcome) fail("interrupted", `${request.context} left the playtest before it answered.`);
-    if (!outcome.ok) throw outcome.failure;
-    return outcome.result;
+    return runInClient(request, abort);
   }
 
   releaseInput(): void {
