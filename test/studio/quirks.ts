@@ -70,6 +70,8 @@ export const DEFAULT_QUIRKS = {
   pixelReadCap: true,
   /** `noMovement`: a build without SendMousePosition and SendPointerAction. */
   virtualInput: "works" as "works" | "noMovement" | "missing",
+  /** `noAccess`: the place does not let Studio use API services. `unpublished`: it has never been published. */
+  dataStores: "works" as "works" | "noAccess" | "unpublished",
   /** How long a playtest takes to start. In Studio it is 5 to 10 s. */
   playStartMs: 30,
   /** How long a playtest takes to come down, on its server's clock. A large place can take over a minute. */
