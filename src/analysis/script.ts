@@ -4,7 +4,7 @@ import { fact } from "./facts.ts";
 import type { Severity } from "./finding.ts";
 import type { Events, Observer } from "./infer/events.ts";
 import type { Exports } from "./infer/exports.ts";
-import { infer } from "./infer/passes.ts";
+import { infer, WALK } from "./infer/passes.ts";
 import { Run, type Search, type Surroundings, Traits } from "./infer/run.ts";
 import type { Draft, Report, Rule } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
@@ -95,7 +95,7 @@ export function* checkScript(
   try {
     const chunk = parse(text);
     for (;;) {
-      const run = new Run(node, chunk, surroundings);
+      const run = new Run(node, chunk, surroundings, WALK);
       run.search = search;
       const candidates: Candidate[] = [];
       const exports = infer(run, observer(run, positions, candidates), isPending);

@@ -1,15 +1,11 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 // What type annotations say. They can be wrong, so what inference has seen comes first.
 
 import { api } from "../api/table.ts";
 import { fact } from "../facts.ts";
-import type { RecordType, Type, TypeAlias } from "../syntax/ast.ts";
-import { evaluate } from "./expressions.ts";
+import type { Local, RecordType, Type, TypeAlias } from "../syntax/ast.ts";
 import { newFrame, type Run } from "./run.ts";
-import { Slot } from "./slot.ts";
 import { recordField, tableOf } from "./tables.ts";
-import { isSure, join, maybe, NIL, UNKNOWN, type Value, valueNamed, valueOfType } from "./values.ts";
+import { isSure, join, maybe, NIL, Slot, UNKNOWN, type Value, valueNamed, valueOfType } from "./values.ts";
 
 export function valueOfAlias(run: Run, alias: TypeAlias): Value {
   const known = run.types.get(alias);
@@ -60,7 +56,7 @@ export function valueOfAnnotation(run: Run, type: Type): Value {
       const { observe, frame } = run;
       run.observe &&= () => {};
       run.frame = newFrame([], true, 1);
-      const value = evaluate(run, type.value);
+      const value = run.walk.evaluate(run, type.value);
       Object.assign(run, { observe, frame });
       return value.kind === "table" ? value : maybe(value);
     }
@@ -108,4 +104,11 @@ export function annotated(run: Run, inferred: Value, type: Type): Value {
     return { ...declared, name: inferred.name };
   }
   return isSure(inferred) && inferred.kind !== "nil" ? inferred : declared;
+}
+
+/** Gives a local its first value, as its annotation has it. */
+export function bind(run: Run, local: Local, given: Value): void {
+  const value = local.annotation ? annotated(run, given, local.annotation) : given;
+  if (local.reassigned) run.slot(local).write(value);
+  else run.locals[local.index] = value.kind === "nil" ? UNKNOWN : value;
 }

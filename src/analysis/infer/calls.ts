@@ -1,18 +1,25 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 import { classMembers, type OwnedMember } from "../api/table.ts";
 import type { Call, Expression } from "../syntax/ast.ts";
 import { BUILTINS, HARMLESS, INSTANCE_METHODS, NAMES_NOTHING, PAUSES, parametersOf } from "./builtins.ts";
 import type { CallUse } from "./events.ts";
 import type { Exports } from "./exports.ts";
-import { evaluate } from "./expressions.ts";
 import { evaluateFunction } from "./functions.ts";
 import { useMember } from "./members.ts";
 import { followPath, requireModule } from "./requires.ts";
 import type { Run } from "./run.ts";
-import type { Closure } from "./shapes.ts";
 import { passOn } from "./tables.ts";
-import { asSureAs, BOOLEAN, isSure, join, NIL, textOf, UNKNOWN, type Value, valueOfType } from "./values.ts";
+import {
+  asSureAs,
+  BOOLEAN,
+  type Closure,
+  isSure,
+  join,
+  NIL,
+  textOf,
+  UNKNOWN,
+  type Value,
+  valueOfType,
+} from "./values.ts";
 
 /** The values of a call. Those past the end are unknown. */
 export type Results = Value[] & { module?: Exports };
@@ -31,8 +38,8 @@ function nameOf(member: OwnedMember): string {
 }
 
 function evaluateCallee(run: Run, { callee, method }: Call): { callee: Value; object: Value | undefined } {
-  if (callee.kind !== "index") return { callee: evaluate(run, callee, "call"), object: undefined };
-  const object = evaluate(run, callee.object, "need");
+  if (callee.kind !== "index") return { callee: run.walk.evaluate(run, callee, "call"), object: undefined };
+  const object = run.walk.evaluate(run, callee.object, "need");
   const { value } = useMember(run, callee, object, callee.name, method ? "method" : "call");
   const member =
     method &&
@@ -47,7 +54,7 @@ function evaluateArguments(run: Run, call: Call, name: string | undefined, objec
   return call.args.map((argument) => {
     if (argument.kind === "string" && name && NAMES_NOTHING.has(name)) return { kind: "string", text: argument.value };
     if (argument.kind !== "function")
-      return evaluate(run, argument, name === "assert" || name?.startsWith("type") ? "test" : "read");
+      return run.walk.evaluate(run, argument, name === "assert" || name?.startsWith("type") ? "test" : "read");
     return evaluateFunction(run, argument, { given: parametersOf(object), protected: name?.endsWith("pcall") });
   });
 }

@@ -3,8 +3,7 @@
 import type { OwnedMember } from "../api/table.ts";
 import type { Call, Chunk, Expression, Loop, Variable } from "../syntax/ast.ts";
 import type { Node } from "../tree.ts";
-import type { Shape } from "./shapes.ts";
-import type { Instance, Value } from "./values.ts";
+import type { Instance, Shape, Value } from "./values.ts";
 
 /**
  * What code does with a value. `need` is an index or arithmetic, which throws on nil as the calls do. `test` is a

@@ -1,7 +1,6 @@
 // What a module shows to the scripts that require it, and how that differs from before.
 
-import type { Closure, Shape } from "./shapes.ts";
-import type { Value } from "./values.ts";
+import type { Closure, Shape, Value } from "./values.ts";
 
 export interface Exports {
   value: Value;

@@ -1,5 +1,3 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 import { api, libraryMembers } from "../api/table.ts";
 import { fact } from "../facts.ts";
 import type { Binary, Expression, TableConstructor, Variable } from "../syntax/ast.ts";

@@ -1,12 +1,7 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 import type { FunctionBody } from "../syntax/ast.ts";
-import { annotated, valueOfAnnotation } from "./annotations.ts";
+import { annotated, bind, valueOfAnnotation } from "./annotations.ts";
 import { newFrame, type Run } from "./run.ts";
-import type { Closure } from "./shapes.ts";
-import { Slot } from "./slot.ts";
-import { bind, runBlock } from "./statements.ts";
-import { join, maybe, UNKNOWN, type Value } from "./values.ts";
+import { type Closure, join, maybe, Slot, UNKNOWN, type Value } from "./values.ts";
 
 const RESULTS_KEPT = 3;
 
@@ -52,7 +47,7 @@ export function evaluateFunction(run: Run, body: FunctionBody, circumstances: Ci
   const outer = run.frame;
   const returns = Array.from({ length: RESULTS_KEPT }, () => new Slot());
   run.frame = newFrame(returns, outer.protected || circumstances.protected === true, outer.depth + 1);
-  runBlock(run, body.body);
+  run.walk.block(run, body.body);
   closure.hurries = run.frame.pauses === 0;
   run.frame = outer;
   closure.returns = returns.flatMap((slot, index) => {

@@ -1,12 +1,15 @@
 import { valueOfAlias } from "./annotations.ts";
 import type { Observer } from "./events.ts";
 import { type Exports, exportsFrom } from "./exports.ts";
-import { newFrame, type Run, Traits } from "./run.ts";
+import { evaluate } from "./expressions.ts";
+import { newFrame, type Run, Traits, type Walk } from "./run.ts";
 import { runBlock } from "./statements.ts";
 import type { Value } from "./values.ts";
 
 /** Each pass follows values one step further: into a field, out of a function, into a parameter. */
 const LEARNING_PASSES = 2;
+
+export const WALK: Walk = { evaluate, block: runBlock };
 
 function pass(run: Run): Map<string, Value> {
   run.traits = new Traits();

@@ -1,14 +1,12 @@
 // Inference: the state of going through one script. `passes.ts` drives it, and the other files here add to it.
 
 import type { Side } from "../placement.ts";
-import type { Chunk, FunctionBody, Local, TypeAlias } from "../syntax/ast.ts";
+import type { Chunk, Expression, FunctionBody, Local, Statement, TypeAlias } from "../syntax/ast.ts";
 import { PastLimit } from "../syntax/cursor.ts";
 import type { Node, Tree } from "../tree.ts";
-import type { Observer } from "./events.ts";
+import type { Observer, Usage } from "./events.ts";
 import type { Exports } from "./exports.ts";
-import { type Closure, Shape } from "./shapes.ts";
-import { Slot } from "./slot.ts";
-import type { Value } from "./values.ts";
+import { type Closure, Shape, Slot, type Value } from "./values.ts";
 
 const MOST_MILLISECONDS = 10_000;
 
@@ -16,6 +14,12 @@ export interface Surroundings {
   tree: Tree;
   /** Nothing for a module that isn't checked yet, or can't be. */
   exportsOf(id: string): Exports | undefined;
+}
+
+/** Where inference leads back into itself: a call or a type holds expressions, and a function statements. */
+export interface Walk {
+  evaluate(run: Run, expression: Expression, usage?: Usage): Value;
+  block(run: Run, body: Statement[]): void;
 }
 
 /** A place in the text that names a field. `shapes` are those that have it, and none means unresolved. */
@@ -84,6 +88,7 @@ export class Run {
     readonly node: Node,
     readonly chunk: Chunk,
     readonly surroundings: Surroundings,
+    readonly walk: Walk,
   ) {
     for (const alias of chunk.aliases) this.aliases.set(alias.name, this.aliases.has(alias.name) ? undefined : alias);
   }

@@ -1,7 +1,5 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
-import type { Expression, Local, Loop, Statement } from "../syntax/ast.ts";
-import { annotated, valueOfAlias } from "./annotations.ts";
+import type { Expression, Loop, Statement } from "../syntax/ast.ts";
+import { bind, valueOfAlias } from "./annotations.ts";
 import { evaluateCall, type Results, spreads } from "./calls.ts";
 import { applyOperator, evaluate } from "./expressions.ts";
 import { evaluateFunction } from "./functions.ts";
@@ -12,12 +10,6 @@ import { elementOf, writeElement, writeField } from "./tables.ts";
 import { NIL, NUMBER, UNKNOWN, type Value } from "./values.ts";
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
-
-export function bind(run: Run, local: Local, given: Value): void {
-  const value = local.annotation ? annotated(run, given, local.annotation) : given;
-  if (local.reassigned) run.slot(local).write(value);
-  else run.locals[local.index] = value.kind === "nil" ? UNKNOWN : value;
-}
 
 /** The first `count` values of a list. */
 function evaluateList(run: Run, list: Expression[], count: number): Results {

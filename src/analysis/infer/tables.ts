@@ -2,9 +2,9 @@
 
 import { fact } from "../facts.ts";
 import type { MemberUse } from "./events.ts";
+import { relativesOf } from "./relatives.ts";
 import type { Run } from "./run.ts";
-import { relativesOf, type Shape } from "./shapes.ts";
-import { asSureAs, join, maybe, NIL, type Table, UNKNOWN, type Value } from "./values.ts";
+import { asSureAs, join, maybe, NIL, type Shape, type Table, UNKNOWN, type Value } from "./values.ts";
 
 export const tableOf = (shape: Shape): Table => ({ kind: "table", shapes: [shape] });
 

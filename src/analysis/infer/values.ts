@@ -1,11 +1,8 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Values hold tables, and tables hold values.
-
 // What the checker knows of a value. Rules stay silent on `unknown`.
 
 import type { ApiType } from "../api/format.ts";
 import { ancestry, api, isA, type OwnedMember } from "../api/table.ts";
 import type { Node } from "../tree.ts";
-import type { Closure, Shape } from "./shapes.ts";
 
 /** A value is `maybe` where it is one of those that can get there, and the others are unknown. */
 interface Possible {
@@ -124,6 +121,109 @@ export function join(a: Value, b: Value): Value {
   // `false` often stands in for nil, and `{}` for a list that the engine didn't give.
   if (a.kind === "boolean" || b.kind === "array") return maybe(b);
   return b.kind === "boolean" || a.kind === "array" ? maybe(a) : UNKNOWN;
+}
+
+/**
+ * A place that is assigned more than once: a variable, a field, a parameter or a result. A script is gone through
+ * several times. Each pass reads what the one before found to be assigned anywhere, so the order of the code is of no
+ * account.
+ */
+export class Slot {
+  private settled: Value | undefined;
+  private gathered: Value | undefined;
+
+  read(): Value {
+    const value = this.settled ?? this.gathered;
+    return value && value.kind !== "nil" ? value : UNKNOWN;
+  }
+
+  /** Whether anything but nil is assigned. */
+  get used(): boolean {
+    return ((this.settled ?? this.gathered)?.kind ?? "nil") !== "nil";
+  }
+
+  write(value: Value): void {
+    this.gathered = this.gathered ? join(this.gathered, value) : value;
+  }
+
+  settle(): void {
+    this.settled = this.gathered;
+    this.gathered = undefined;
+  }
+}
+
+/** Something that a pass may find true of a shape. As with a slot, the next pass goes by it. */
+class Flag {
+  holds = false;
+  private raised = false;
+
+  raise(): boolean {
+    const first = !this.raised;
+    this.holds = this.raised = true;
+    return first;
+  }
+
+  settle(): void {
+    this.holds = this.raised;
+    this.raised = false;
+  }
+}
+
+/** One shape stands for all the tables that one constructor or record type makes. */
+export class Shape {
+  readonly fields = new Map<string, Slot>();
+  /** All of its values, named or not. */
+  readonly values = new Slot();
+  /** Where its metatable's `__index` leads, and the shapes whose `__index` leads here. */
+  bases: Shape[] = [];
+  heirs: Shape[] = [];
+  /** Code that the checker doesn't follow may add fields. */
+  readonly open = new Flag();
+  /** Any name may give something. */
+  readonly dynamic = new Flag();
+  /** Its script has been checked, and no other script changes it. */
+  sealed = false;
+
+  constructor(
+    /** The id of its script. */
+    readonly script: string,
+    /** Tells it from the script's other shapes. If the script exports it, this is its path, which outlasts edits. */
+    public label: string,
+    /** It comes from a type. */
+    readonly declared: boolean,
+  ) {}
+
+  get key(): string {
+    return `${this.script}\0${this.label}`;
+  }
+
+  assign(name: string, value: Value): void {
+    const slot = this.fields.get(name) ?? new Slot();
+    this.fields.set(name, slot);
+    slot.write(value);
+    this.values.write(value);
+  }
+
+  settle(): void {
+    for (const slot of this.fields.values()) slot.settle();
+    this.values.settle();
+    this.open.settle();
+    this.dynamic.settle();
+  }
+}
+
+export interface Closure {
+  /** It was declared with a colon, and uses `self`. */
+  needsSelf: boolean;
+  /** It was declared with a colon. `parameters` doesn't have `self`. */
+  method: boolean;
+  variadic: boolean;
+  /** `declared` is what the annotation says, and `passed` what its own script passes. */
+  parameters: { name: string; declared: Value; passed: Slot }[];
+  returns: Slot[];
+  /** It neither yields nor throws on purpose. */
+  hurries: boolean;
+  script: string;
 }
 
 const PRIMITIVES = new Map<string, Value>(Object.entries({ number: NUMBER, string: STRING, boolean: BOOLEAN }));

@@ -1,7 +1,6 @@
 import type { Severity } from "../finding.ts";
 import type { CallUse } from "../infer/events.ts";
-import type { Closure } from "../infer/shapes.ts";
-import { isSure } from "../infer/values.ts";
+import { type Closure, isSure } from "../infer/values.ts";
 import type { Rule } from "../rule.ts";
 
 function misuseOfOwn(

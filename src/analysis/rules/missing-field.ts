@@ -1,7 +1,7 @@
 import { definitionsOf, fact } from "../facts.ts";
 import { type MemberUse, throwsOnNil } from "../infer/events.ts";
 import type { Run } from "../infer/run.ts";
-import type { Shape } from "../infer/shapes.ts";
+import type { Shape } from "../infer/values.ts";
 import type { Draft, Rule } from "../rule.ts";
 import { hint, slipOf } from "../slips.ts";
 

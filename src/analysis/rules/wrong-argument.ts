@@ -2,8 +2,7 @@ import type { Signature } from "../api/format.ts";
 import { api, type OwnedMember } from "../api/table.ts";
 import type { CallUse } from "../infer/events.ts";
 import { fits, howToMake } from "../infer/fits.ts";
-import type { Closure } from "../infer/shapes.ts";
-import { isSure, textOf, typeName, type Value } from "../infer/values.ts";
+import { type Closure, isSure, textOf, typeName, type Value } from "../infer/values.ts";
 import type { Draft, Rule } from "../rule.ts";
 
 interface Misfit {

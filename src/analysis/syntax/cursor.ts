@@ -1,3 +1,4 @@
+import type { Expression, Statement } from "./ast.ts";
 import { Lexer, type Token } from "./lexer.ts";
 import { Scopes } from "./scopes.ts";
 
@@ -23,6 +24,13 @@ function describe({ type, text }: Token): string {
   return code > 126 || code < 32 ? `U+${code.toString(16).toUpperCase().padStart(4, "0")}` : `'${text.slice(0, 50)}'`;
 }
 
+/** Where the grammar leads back into itself: a function holds statements, and a type or attribute expressions. */
+export interface Grammar {
+  block(cursor: Cursor): Statement[];
+  expression(cursor: Cursor): Expression;
+  arguments(cursor: Cursor): Expression[];
+}
+
 /** Where the parser is: the next token, and the names in scope. */
 export class Cursor {
   readonly lexer: Lexer;
@@ -32,7 +40,10 @@ export class Cursor {
   private previousEnd = 0;
   private nesting = 0;
 
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    readonly grammar: Grammar,
+  ) {
     this.lexer = new Lexer(text);
     this.token = this.lexer.next();
   }
@@ -74,6 +85,10 @@ export class Cursor {
     const items = [read(this)];
     while (this.accept(",")) items.push(read(this));
     return items;
+  }
+
+  get atArguments(): boolean {
+    return this.is("(") || this.is("{") || this.is("<string>");
   }
 
   get startsLine(): boolean {

@@ -1,5 +1,3 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 import type { Expression, Index, TableConstructor } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseAttributes, parseFunction } from "./functions.ts";
@@ -131,8 +129,6 @@ export function parseIndex(cursor: Cursor, object: Expression): Index {
   return { kind: "index", at, object, name };
 }
 
-export const atArguments = (cursor: Cursor): boolean => cursor.is("(") || cursor.is("{") || cursor.is("<string>");
-
 export function parseArguments(cursor: Cursor): Expression[] {
   if (cursor.is("{") || cursor.is("<string>")) return [parseSimple(cursor)];
   if (cursor.is("(") && cursor.startsLine) {
@@ -168,7 +164,7 @@ export function parseChain(cursor: Cursor): Expression {
       const callee = parseIndex(cursor, value);
       acceptInstantiation(cursor);
       value = { kind: "call", at: callee.at, callee, args: parseArguments(cursor), method: true };
-    } else if (atArguments(cursor)) {
+    } else if (cursor.atArguments) {
       value = { kind: "call", at: value.at, callee: value, args: parseArguments(cursor), method: false };
     } else if (acceptInstantiation(cursor)) value = { kind: "group", at: value.at, value };
     else return value;

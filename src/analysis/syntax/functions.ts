@@ -1,9 +1,5 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 import type { Expression, FunctionBody, Local } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
-import { atArguments, parseArguments } from "./expressions.ts";
-import { parseBlock } from "./statements.ts";
 import { parseAnnotation, parseGenerics, parseReturns, parseVariadicType } from "./types.ts";
 
 const ATTRIBUTES = ["checked", "native", "deprecated"];
@@ -29,7 +25,7 @@ export function parseAttributes(cursor: Cursor): void {
     if (!ATTRIBUTES.includes(text)) cursor.fail(`There is no attribute '@${text}'`, at);
     if (seen.has(text)) cursor.fail(`The attribute '@${text}' is given twice`, at);
     seen.add(text);
-    const args = bracketed && atArguments(cursor) ? parseArguments(cursor) : [];
+    const args = bracketed && cursor.atArguments ? cursor.grammar.arguments(cursor) : [];
     if (!args.every(text === "deprecated" ? explainsDeprecation : isLiteral)) {
       cursor.fail(`The attribute '@${text}' doesn't take these arguments`, at);
     }
@@ -76,7 +72,7 @@ export function parseFunction(
     local.depth = scopes.frame.depth;
     scopes.declare(local);
   }
-  const body = parseBlock(cursor);
+  const body = cursor.grammar.block(cursor);
   scopes.close();
   scopes.frame = outer;
   cursor.expect("end");

@@ -1,5 +1,3 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 import type { Expression, Local, Statement, TypeAlias } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
 import { parseChain, parseExpression, parseIndex, parseVariable } from "./expressions.ts";

@@ -1,10 +1,7 @@
-// biome-ignore-all lint/suspicious/noImportCycles: Luau's grammar is recursive.
-
 // Type annotations. The tree keeps only what the checker uses of them.
 
 import type { RecordType, Type } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
-import { parseExpression } from "./expressions.ts";
 
 const OPAQUE: Type = { kind: "opaque" };
 const named = (name: string): Type => ({ kind: "named", module: undefined, name });
@@ -60,7 +57,7 @@ function parseSimple(cursor: Cursor): Type {
   const module = cursor.accept(".") ? cursor.scopes.use(text, at) : undefined;
   if (!module && text === "typeof") {
     cursor.expect("(");
-    const value = parseExpression(cursor);
+    const value = cursor.grammar.expression(cursor);
     cursor.expect(")");
     return { kind: "typeof", value };
   }
