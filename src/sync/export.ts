@@ -19,6 +19,7 @@ async function move(item: Item, from: Home, to: Home, directory: string): Promis
     moves.push(...endings.map((ending) => [from.metaStem + ending, to.metaStem + ending]));
   }
   for (const [, target = ""] of moves) {
+    // Expected to fail, since nothing should be there. Any other fault shows in the rename.
     if (await lstat(join(directory, target)).catch(() => undefined)) throw new Error(`${target} is in the way.`);
   }
   await mkdir(dirname(join(directory, to.file)), { recursive: true });

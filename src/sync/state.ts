@@ -2,6 +2,7 @@ import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
+import { errorCode } from "../host/errors.ts";
 import { unwrapJson } from "../text/json.ts";
 import { readFileName } from "./names.ts";
 import { RUN_CONTEXTS } from "./running.ts";
@@ -50,7 +51,10 @@ const firstFormat = stored.extend({
 
 export async function loadState(directory: string): Promise<State | undefined> {
   const path = join(directory, STATE_FILE);
-  const found = await lstat(path).catch(() => undefined);
+  const found = await lstat(path).catch((error: unknown) => {
+    // Any other fault must not pass for a directory that has never been synced.
+    if (errorCode(error) !== "ENOENT" && errorCode(error) !== "ENOTDIR") throw error;
+  });
   if (!found) return undefined;
   const restart = "Delete it to start afresh: no text is lost, and scripts that differ become conflicts.";
   if (!found.isFile()) throw new Error(`${path} is a link or a folder. ${restart}`);
