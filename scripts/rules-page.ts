@@ -1,5 +1,7 @@
 // docs/rules.md, from the rules' own files.
 
+import type { SignExample, SignRule } from "../src/analysis/audit/sign.ts";
+import { SIGN_RULES } from "../src/analysis/audit/signs/index.ts";
 import type { Example, Rule } from "../src/analysis/rule.ts";
 import { RULES } from "../src/analysis/rules/index.ts";
 
@@ -14,6 +16,12 @@ function describeRule({ name, severity, summary, flagged, silent }: Rule): strin
   const block = (title: string, example: Example | undefined): string =>
     example === undefined ? "" : `\n${title}:\n\n\`\`\`lua\n${show(example)}\n\`\`\`\n`;
   return `## \`${name}\`\n\n*${severity}.* ${summary}\n${block("Reported", flagged[0]?.[0])}${block("Not reported", silent[0])}`;
+}
+
+function describeSign({ name, summary, flagged }: SignRule): string {
+  const isShort = (example: SignExample): example is string => typeof example === "string" && example.length < 120;
+  const example = flagged.map(([one]) => one).find(isShort);
+  return `### \`${name}\`\n\n${summary}\n${example ? `\n\`\`\`lua\n${example}\n\`\`\`\n` : ""}`;
 }
 
 export const RULES_PAGE = `# Rules
@@ -33,4 +41,9 @@ The [checker](analysis.md) reports what it finds as \`PATH:LINE: severity: messa
 
 Each rule is shown with the worst severity that it gives. An example with no path is a Script in ServerScriptService.
 
-${RULES.map(describeRule).join("\n")}`;
+${RULES.map(describeRule).join("\n")}
+## Signs of a backdoor
+
+Each is a warning. A *weak* sign is one that honest games show too: it is reported only beside another sign in the same script, or in a model that is being inserted.
+
+${SIGN_RULES.map(describeSign).join("\n")}`;

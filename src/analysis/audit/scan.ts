@@ -1,0 +1,105 @@
+// Looks for signs of a backdoor. It is a pure function of scripts and the values that they may read, and it runs none
+// of them. docs/audits.md says what it sees through.
+
+import { type Finding, worstFirst } from "../finding.ts";
+import type { Chunk } from "../syntax/ast.ts";
+import { LuauSyntaxError, PastLimit } from "../syntax/cursor.ts";
+import { parse } from "../syntax/parse.ts";
+import { Positions } from "../syntax/positions.ts";
+import { Trail } from "./follow/trail.ts";
+import { walkScript } from "./follow/walk.ts";
+import { Neighbours } from "./neighbours.ts";
+import type { ScannedScript, Sign, StoredValue } from "./sign.ts";
+import { SIGN_RULES } from "./signs/index.ts";
+
+const MOST_OF_ONE_RULE = 5;
+const IN_PACKAGE = /(?:^|[./"\\])(?:_Index|\.pesde|node_modules)[./"\\[]/;
+
+export interface Scanned {
+  /** Warnings, by path. A script that can't be read has one of `not-checked`. */
+  findings: Finding[];
+  /** The signs that a comment allows. Whoever wrote the script wrote the comment, so a reply should say where they are. */
+  allowed: Finding[];
+}
+
+type Heard = Sign & { rule: string };
+
+function signsIn(script: ScannedScript, chunk: Chunk, neighbours: Neighbours): Heard[] {
+  const heard = new Map<string, Heard>();
+  const listeners = SIGN_RULES.map((rule) => ({
+    rule,
+    report: (sign: Sign): void => {
+      const key = `${rule.name} ${sign.at} ${sign.weak} ${sign.usualInPackages}`;
+      if (!heard.has(key)) heard.set(key, { ...sign, rule: rule.name });
+    },
+  }));
+  for (const { rule, report } of listeners) rule.script?.(script, report, chunk);
+  const trail = new Trail(script.source, neighbours.around(script.path), (name, event) => {
+    for (const { rule, report } of listeners) rule.on?.[name]?.(event as never, report);
+  });
+  walkScript(chunk, trail);
+  return [...heard.values()];
+}
+
+/** `LINE RULE` for each rule that a comment allows on a line. */
+function allowedBy({ comments }: Chunk, positions: Positions): Set<string> {
+  const allowed = comments.flatMap(({ at, text }) => {
+    const rules = /^\s*nikmcp:\s*allow\s+(.*)/.exec(text)?.[1]?.split(/[\s,]+/) ?? [];
+    const { line } = positions.of(at);
+    const next = positions.excerpt(line).startsWith("--") ? line + 1 : line;
+    return rules.flatMap((rule) => [`${line} ${rule}`, `${next} ${rule}`]);
+  });
+  return new Set(allowed);
+}
+
+function whyNot(error: unknown, positions: Positions): string {
+  if (error instanceof LuauSyntaxError) return `it has a syntax error on line ${positions.of(error.at).line}`;
+  if (error instanceof PastLimit) return error.message;
+  return error instanceof RangeError ? "it is nested too deeply" : `the scan failed on it (${error})`;
+}
+
+function scanScript(script: ScannedScript, neighbours: Neighbours, foreign: boolean): Scanned {
+  const { path, source, disabled } = script;
+  const positions = new Positions(source);
+  const scanned: Scanned = { findings: [], allowed: [] };
+  try {
+    const chunk = parse(source);
+    const isPackage = !foreign && IN_PACKAGE.test(path);
+    const signs = signsIn(script, chunk, neighbours).filter((sign) => !(isPackage && sign.usualInPackages));
+    if (!foreign && signs.every(({ weak }) => weak)) return scanned;
+    const allowed = foreign ? undefined : allowedBy(chunk, positions);
+    const lines = new Map<string, Set<number>>();
+    // Of two on one line, the one that says more.
+    for (const { at, message, rule } of signs.sort((a, b) => b.message.length - a.message.length || a.at - b.at)) {
+      const position = positions.of(at);
+      const seen = lines.get(rule) ?? new Set();
+      const isAllowed = allowed?.has(`${position.line} ${rule}`);
+      if (seen.has(position.line) || (!isAllowed && seen.size >= MOST_OF_ONE_RULE)) continue;
+      if (!isAllowed) lines.set(rule, seen.add(position.line));
+      const said = disabled ? `${message} The script is disabled, but another can enable it.` : message;
+      scanned[isAllowed ? "allowed" : "findings"].push({ path, ...position, severity: "warning", message: said, rule });
+    }
+  } catch (error) {
+    const message = `This script is not checked for signs of a backdoor: ${whyNot(error, positions)}. Read it yourself.`;
+    scanned.findings.push({ path, line: 1, column: 1, severity: "warning", message, rule: "not-checked" });
+  }
+  return scanned;
+}
+
+function scanValue({ path, name, attribute, value }: StoredValue): Finding[] {
+  return SIGN_RULES.flatMap((rule): Finding[] => {
+    const message = typeof value === "string" && rule.stored?.(value);
+    const holder = attribute ? `Its attribute ${JSON.stringify(name)}` : "Its Value";
+    return message ? [{ path, severity: "warning", message: `${holder} ${message}`, rule: rule.name }] : [];
+  });
+}
+
+/** `foreign` is for a model that is being inserted: weak signs count, and no comment or folder's name excuses one. */
+export function scanScripts(scripts: ScannedScript[], values: StoredValue[] = [], foreign = false): Scanned {
+  const neighbours = new Neighbours(scripts, values);
+  const each = scripts.map((script) => scanScript(script, neighbours, foreign));
+  return {
+    findings: worstFirst([...each.flatMap(({ findings }) => findings), ...values.flatMap(scanValue)]),
+    allowed: worstFirst(each.flatMap(({ allowed }) => allowed)),
+  };
+}

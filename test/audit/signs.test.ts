@@ -1,0 +1,58 @@
+import { describe, expect, test } from "vitest";
+import { scanScripts } from "../../src/analysis/audit/scan.ts";
+import type { SignExample } from "../../src/analysis/audit/sign.ts";
+import { SIGN_RULES } from "../../src/analysis/audit/signs/index.ts";
+import { formatFinding } from "../../src/analysis/finding.ts";
+import { BACKDOORS } from "./backdoors.ts";
+
+function scan(example: SignExample, { foreign = false, path = "Main" } = {}): string[] {
+  const { values = [], modules = {}, ...script } = typeof example === "string" ? { source: example } : example;
+  const others = Object.entries(modules).map(([module, source]) => ({ path: `Main.${module}`, module, source }));
+  return scanScripts([{ path, ...script }, ...others], values, foreign).findings.map((one) => formatFinding(one));
+}
+
+const of = (rule: string, lines: string[]) => lines.filter((line) => line.endsWith(`[${rule}]`)).join("\n");
+
+describe.each(SIGN_RULES)("$name", ({ name, flagged, silent }) => {
+  test.each(flagged)("flags example %#", (example, message) => expect(of(name, scan(example))).toContain(message));
+  test.each(silent)("leaves example %#", (example) => expect(scan(example)).toEqual([]));
+});
+
+test.each(BACKDOORS)("sees through %s", (_, example, rule, message) => {
+  expect(of(rule, scan(example))).toContain(message);
+});
+
+test("a script that can't be read is not checked", () => {
+  expect(scan("print(1)\nlocal = 1")).toEqual([expect.stringMatching(/not checked.*line 2.*\[not-checked\]$/)]);
+  expect(scan(`return ${"(".repeat(50_000)}1${")".repeat(50_000)}`)).toEqual([expect.stringContaining("not checked")]);
+});
+
+test("a weak sign counts alone only in a foreign model", () => {
+  const source = 'game:GetService("TeleportService"):Teleport(1000000001)';
+  expect([scan(source).length, scan(source, { foreign: true }).length]).toEqual([0, 1]);
+});
+
+test("a comment allows a sign, which is still told of, but not in a foreign model", () => {
+  const source = "require(1000000001) -- nikmcp: allow require-by-id";
+  expect(scanScripts([{ path: "Main", source }])).toMatchObject({ findings: [], allowed: [{ line: 1 }] });
+  expect(scan(source, { foreign: true })).toHaveLength(1);
+});
+
+test("a package may use getfenv, but its folder's name hides no backdoor", () => {
+  const path = "ReplicatedStorage.Packages._Index.tests.Main";
+  expect(scan("getfenv(1)", { path })).toEqual([]);
+  expect(scan("getfenv(1).require(1000000001)", { path })).toEqual([expect.stringContaining("[require-by-id]")]);
+});
+
+test("of two values with one name, a script reads the nearer", () => {
+  const values = ["A", "B"].map((model, index) => ({ path: `${model}.Id`, name: "Id", value: 1000 + index }));
+  expect(scan({ source: "require(script.Parent.Id.Value)", values }, { path: "B.Main" })[0]).toContain("asset 1001");
+});
+
+test.each([
+  'local s = "ab" for i = 1, 150 do for j = 1, 150 do for k = 1, 150 do s ..= s end end end',
+  "local function f(n) return f(n + 1) + f(n + 2) + f(n + 3) + f(n + 4) end f(1)",
+  "local t = {} t.t = t local function f(...) return f(..., ...) end f(t, f(1))",
+])("code that would never end is walked to its end: %s", (source) => {
+  expect(scan(`${source} require(1000000001)`)).toEqual([expect.stringContaining("asset 1000000001")]);
+});
