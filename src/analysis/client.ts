@@ -1,6 +1,8 @@
 // How the server uses the checker. It runs in a worker, so that no script can stall the server's loop.
 
 import type { ApiEntry, ApiMatch } from "./api/lookup.ts";
+import type { Scanned } from "./audit/scan.ts";
+import type { ScannedScript, StoredValue } from "./audit/sign.ts";
 import type { Results, ScriptFinding } from "./checker.ts";
 import type { Severity } from "./finding.ts";
 import type { CodeMap } from "./navigation/code-map.ts";
@@ -147,6 +149,11 @@ export class Analysis {
 
   searchApi(query: string): Promise<ApiMatch[]> {
     return this.thread.call({ place: 0, name: "searchApi", args: [query] });
+  }
+
+  /** Signs of a backdoor. `foreign` is for a model that is being inserted. */
+  scan(scripts: ScannedScript[], values: StoredValue[] = [], foreign = false): Promise<Scanned> {
+    return this.thread.call({ place: 0, name: "scanScripts", args: [scripts, values, foreign] });
   }
 
   /** Ends the worker. A later call starts another, and each place is loaded again. */

@@ -2,6 +2,7 @@
 
 import { parentPort } from "node:worker_threads";
 import { describeApi, searchApi } from "../api/lookup.ts";
+import { scanScripts } from "../audit/scan.ts";
 import { Checker } from "../checker.ts";
 import type { Request, Response } from "./protocol.ts";
 
@@ -9,6 +10,7 @@ const checkers = new Map<number, Checker>();
 
 function perform({ place, name, args }: Request): unknown {
   if (name === "describeApi" || name === "searchApi") return { describeApi, searchApi }[name](args[0] as string);
+  if (name === "scanScripts") return Reflect.apply(scanScripts, undefined, args);
   if (name === "forget") return checkers.delete(place);
   const checker = checkers.get(place) ?? new Checker();
   checkers.set(place, checker);

@@ -1,10 +1,12 @@
 import type { describeApi, searchApi } from "../api/lookup.ts";
+import type { scanScripts } from "../audit/scan.ts";
 import type { Checker } from "../checker.ts";
 
 /** What the worker does for one place, and with none. */
 export type Operations = Pick<Checker, keyof Checker> & {
   describeApi: typeof describeApi;
   searchApi: typeof searchApi;
+  scanScripts: typeof scanScripts;
   forget(): void;
 };
 
