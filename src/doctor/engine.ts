@@ -18,6 +18,7 @@ async function run(check: EngineCheck, lab: Lab): Promise<Finding> {
     (value) => (typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : String(value)),
     (error: Error) => `an error: ${error.message}`,
   );
+  if (check.expected.includes(seen) && seen.startsWith("not checked")) return finding(check.name, "unknown", seen);
   if (check.expected.includes(seen)) return finding(check.name, "ok", check.expected.length > 1 ? seen : "As assumed.");
   return finding(check.name, "fail", `Expected ${check.expected.join(" or ")}, saw ${seen.slice(0, 300)}`, REPORT);
 }
