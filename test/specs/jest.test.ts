@@ -6,14 +6,14 @@ import { folder, jestPackages, projectWith, putModules, TEST_EZ } from "./framew
 
 const spec = (...lines: string[]) =>
   [
-    'local G = require(game.ReplicatedStorage.node_modules["@rbxts-js"].JestGlobals)',
+    "local G = require(game.ReplicatedStorage.Dev.JestGlobals)",
     "local describe, it, expect = G.describe, G.it, G.expect",
     ...lines,
   ].join("\n");
 
 let shared: Session;
 beforeAll(async () => {
-  const ReplicatedStorage = { node_modules: folder({ "@rbxts-js": folder(jestPackages()) }), TestEZ: TEST_EZ };
+  const ReplicatedStorage = { Dev: folder(jestPackages()), TestEZ: TEST_EZ };
   const ServerScriptService = { $properties: { LoadStringEnabled: true } };
   shared = await startSession({ studio: { place: projectWith({ ReplicatedStorage, ServerScriptService }) } });
 }, 120_000);
@@ -42,6 +42,7 @@ test("each way to fail has its count and its line, and a second run sees an edit
     "b.spec": spec("local = 1"),
     "c.spec": spec('it.only("this", function() end)', 'it("not this", function() error("no") end)'),
     "d.spec": spec("local missing = nil", "local _ = missing.field"),
+    "e.spec": spec(),
     "_Index/theirs.spec": spec('it("is theirs", function() error("no") end)'),
   });
   const before = shared.studio.snapshot();
@@ -51,7 +52,7 @@ test("each way to fail has its count and its line, and a second run sees an edit
     framework: "Jest",
     context: "edit",
     passed: 2,
-    failed: 5,
+    failed: 6,
     skipped: 2,
   });
   const of = (name) => result.failures.filter(({ path, spec }) => (spec ?? path) === at(name));
@@ -67,6 +68,7 @@ test("each way to fail has its count and its line, and a second run sees an edit
   ]);
   expect(of("b")).toMatchObject([{ line: 3, message: expect.stringContaining("Expected identifier") }]);
   expect(of("d")).toMatchObject([{ line: 4, message: "attempt to index nil with 'field'" }]);
+  expect(of("e")).toMatchObject([{ path: at("e"), message: expect.stringContaining("at least one test") }]);
   expect([result.changedPlace, shared.studio.snapshot()]).toEqual([false, before]);
 
   await shared.studio.typeInEditor("game.ServerStorage.Tests.Shop", "return { buy = function() end }");

@@ -42,10 +42,10 @@ export class FailureReader {
   readonly #byName: Map<string, Module>;
   readonly #finder: CulpritFinder;
 
-  /** The lines inside `frameworks` are never the ones to look at. */
+  /** `frameworks` are the names of instances. The lines inside them are never the ones to look at. */
   constructor(
     modules: Module[],
-    private readonly frameworks: Module[],
+    private readonly frameworks: string[][],
   ) {
     this.#byName = new Map(modules.map((module) => [module.fullName, module]));
     this.#finder = new CulpritFinder(modules);
@@ -67,17 +67,8 @@ export class FailureReader {
     };
   }
 
-  /** Jest's own packages lie beside it, under names of their own. */
-  #isLibrary({ names, text }: Module): boolean {
-    return (
-      isInPackage(names) ||
-      this.frameworks.some(
-        (framework) =>
-          isWithin(names, framework.names) ||
-          (isWithin(names, framework.names.slice(0, -1)) &&
-            /ROBLOX (upstream|deviation)|Roblox Corporation/.test(text)),
-      )
-    );
+  #isLibrary({ names }: Module): boolean {
+    return isInPackage(names) || this.frameworks.some((framework) => isWithin(names, framework));
   }
 
   /** Words may stand before a name, and a name may hold spaces. */

@@ -82,7 +82,10 @@ export function verdictOf(outcomes: Outcome[], scope: Scope, notes: Set<string>)
   const ran = outcomes.filter(({ report }) => report);
   const withTests = ran.filter(({ report }) => report && report.passed + report.skipped + report.failures.length > 0);
   const named = withTests.length > 0 ? withTests : ran;
-  const frameworks = outcomes.flatMap(({ suite }) => suite.framework ?? []);
+  // Jest's own packages lie beside it.
+  const frameworks = outcomes.flatMap(({ suite: { name, framework } }) =>
+    framework ? [name === "Jest" ? framework.names.slice(0, -1) : framework.names] : [],
+  );
   const reader = new FailureReader(failures.length > 0 ? scope.modules : [], frameworks);
   const hang = `Timed out: it had not ended after ${scope.seconds} s.`;
   return {
