@@ -13,9 +13,12 @@ interface PhysicalPropertiesConstructor {
   new (...values: [number, number, number, number, number, number]): PhysicalProperties;
 }
 
-// Roblox documents these two, and the typings lack them.
+// Roblox documents these, and the typings lack them.
 interface PluginGui {
   Title: string;
+}
+interface StudioService {
+  readonly ActiveScript: Instance | undefined;
 }
 interface PluginToolbarButton {
   ClickableWhenViewportHidden: boolean;

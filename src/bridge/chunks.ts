@@ -4,6 +4,13 @@ import { Malformed } from "./messages.ts";
 
 const MAX_CHUNKS = 1000;
 
+/** Nothing unless the message is a chunk in the form that spares its text a second encoding. */
+export function readRawChunk(message: string): Chunk | undefined {
+  const [head, id, index, count] = /^chunk ([\w.+-]{1,64}) (\d{1,9}) ([1-9]\d{0,8}) (?=.)/s.exec(message) ?? [];
+  if (head === undefined || id === undefined) return undefined;
+  return { type: "chunk", id, index: Number(index), count: Number(count), text: message.slice(head.length) };
+}
+
 /** Joins one peer's chunks. A plugin sends those of an answer in a row, so only one answer is ever held. */
 export class Assembly {
   #id = "";

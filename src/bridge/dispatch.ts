@@ -23,6 +23,8 @@ interface Pending {
   exposed: boolean;
   /** Whether this primary has handed it over. */
   sent: boolean;
+  /** No tool waits for it, and it keeps the plugin from nothing. */
+  background: boolean;
   timer: ReturnType<typeof setTimeout>;
   settle(result: Outcome | Error): void;
 }
@@ -52,7 +54,7 @@ export class Dispatch {
 
   /** Whether the plugin is working on a call, which can keep it from polling. */
   get busy(): boolean {
-    return [...this.#calls.values()].some(({ sent }) => sent);
+    return [...this.#calls.values()].some(({ sent, background }) => sent && !background);
   }
 
   run({ request, again }: Delivery, confirming: boolean, signal: AbortSignal): Promise<Outcome> {
@@ -74,6 +76,7 @@ export class Dispatch {
         runMs: timeoutMs + DEADLINE_MARGIN_MS + (confirming && request.confirm !== undefined ? CONFIRM_MS : 0),
         exposed: again,
         sent: false,
+        background: request.op === "changedSince",
         timer: setTimeout(() => this.#abandon(call, "ran out of time", late), timeoutMs),
         settle: (result) => {
           clearTimeout(call.timer);

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Hello, LinkKind, Update } from "../../plugin/src/protocol/link.d.ts";
+import { readRawChunk } from "./chunks.ts";
 import { Dispatch } from "./dispatch.ts";
 import { parse, toBridge } from "./messages.ts";
 
@@ -109,7 +110,7 @@ export class Peer {
 
   /** Throws `Malformed`. */
   receive(text: string): void {
-    const message = parse(toBridge, text);
+    const message = readRawChunk(text) ?? parse(toBridge, text);
     if (this.present && (this.link === "websocket" || !this.#channel)) this.#timer?.refresh();
     if (message.type !== "alive") this.dispatch.receive(message);
   }

@@ -18,8 +18,9 @@ export class Outline {
     for (const siblings of this.#children.values()) siblings.sort(order);
   }
 
+  /** With the root, and with what the plugin has folded away. */
   get size(): number {
-    return this.walk.parents.length;
+    return this.walk.parents.length + (this.walk.unlisted ?? 0);
   }
 
   segment(row: number): string {
@@ -80,7 +81,7 @@ export class Outline {
 export async function readOutline(
   caller: Caller,
   root: string,
-  options: { maxDepth?: number | undefined; filter?: WalkFilter | undefined } = {},
+  options: { maxDepth?: number | undefined; filter?: WalkFilter | undefined; folds?: boolean } = {},
 ): Promise<Outline> {
   return new Outline(await caller.ask("walk", { root, ...options }));
 }

@@ -1,6 +1,6 @@
 import type { Outline } from "./outline.ts";
 
-/** A run of like siblings this long is folded after its first few. */
+/** A run of like siblings this long is folded after its first few. `plugin/src/ops/fold.ts` has the same rules. */
 const FOLD_FROM = 8;
 const SHOWN_OF_A_RUN = 3;
 
@@ -10,11 +10,14 @@ const EXPLORER_SERVICES = new Set(
   StarterGui StarterPack StarterPlayer Teams SoundService TextChatService`.split(/\s+/),
 );
 
+export const isShownService = (className: string, isEmpty: boolean): boolean =>
+  !isEmpty || EXPLORER_SERVICES.has(className);
+
 /** The root's children, without the empty internal services. */
-export function shownChildren(outline: Outline, row: number): number[] {
+function shownChildren(outline: Outline, row: number): number[] {
   const children = outline.children(row);
   if (outline.className(row) !== "DataModel") return children;
-  return children.filter((child) => outline.childCount(child) > 0 || EXPLORER_SERVICES.has(outline.className(child)));
+  return children.filter((child) => isShownService(outline.className(child), outline.childCount(child) === 0));
 }
 
 function runsOfLikeSiblings(outline: Outline, siblings: number[]): number[][] {
@@ -33,6 +36,7 @@ function runsOfLikeSiblings(outline: Outline, siblings: number[]): number[][] {
 /** Indented lines, with counts of whatever is left out. */
 export function drawTree(outline: Outline): string[] {
   const lines: string[] = [];
+  const omitted = new Map(outline.walk.omitted);
   const stack: [rowOrFold: number | string, depth: number][] = [[0, 0]];
   for (let next = stack.pop(); next; next = stack.pop()) {
     const [row, depth] = next;
@@ -46,11 +50,21 @@ export function drawTree(outline: Outline): string[] {
     lines.push(`${indent}${outline.name(row)} [${outline.className(row)}]${more}`);
     const below = runsOfLikeSiblings(outline, shownChildren(outline, row)).flatMap((run): (number | string)[] => {
       const last = run.at(-1) ?? 0;
-      if (run.length < FOLD_FROM) return run;
-      const folded = `… ${run.length - SHOWN_OF_A_RUN} more [${outline.className(last)}], up to ${outline.name(last)}`;
+      const length = run.length + (omitted.get(last) ?? 0);
+      if (length < FOLD_FROM) return run;
+      const folded = `… ${length - SHOWN_OF_A_RUN} more [${outline.className(last)}], up to ${outline.name(last)}`;
       return [...run.slice(0, SHOWN_OF_A_RUN), `${folded} (get_descendants lists all)`];
     });
     for (const item of below.reverse()) stack.push([item, depth + 1]);
   }
   return lines;
+}
+
+/** The scripts that the outline's filter matched, nested in their containers. */
+export function drawScripts(outline: Outline): { lines: string[]; scripts: number } {
+  const line = (row: number): string =>
+    `${"  ".repeat(outline.depth(row))}${outline.name(row)} [${outline.className(row)}]`;
+  // A walk's filter is for what lies below its root.
+  const atRoot = /^(Local|Module)?Script$/.test(outline.className(0)) ? 1 : 0;
+  return { lines: [0, ...outline.descendants(0)].map(line), scripts: atRoot + (outline.walk.matches?.length ?? 0) };
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { ArgsOf, ContextName, OperationName, ResultOf } from "../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
 import { starterOf } from "../playtest/culprit.ts";
-import type { AskOptions } from "../studio/caller.ts";
+import { type AskOptions, hasFirstPlugin } from "../studio/caller.ts";
 import { OperationError } from "../studio/errors.ts";
 import { newRequestId, type Part } from "../studio/request-id.ts";
 import type { ScriptStore } from "../studio/script-store.ts";
@@ -13,12 +13,14 @@ import type { Client, Invocation, Resources, Tool, ToolCall } from "./tool.ts";
 /** Operations that change nothing. One that is in neither set is taken for a step of several. */
 const LOOKING: ReadonlySet<OperationName> = new Set([
   "approve",
+  "census",
   "describe",
   "enumItems",
   "logs",
   "place",
   "playState",
   "read",
+  "search",
   "serialize",
   "sources",
   "spatial",
@@ -50,8 +52,9 @@ export class RunningCall implements ToolCall {
   readonly #tools: Tool[];
   readonly #id = newRequestId("whole");
   #location: Location | undefined;
-  /** Good for the first operation only: by the second, a playtest may have restarted. */
+  /** Good for the first operation, and for asking about it. By the second, a playtest may have restarted. */
   #admittedPeer: string | undefined;
+  #hasAsked = false;
   #lastOperationSucceeded = false;
   #hasChanged = false;
   readonly #cancelled = new AbortController();
@@ -95,6 +98,25 @@ export class RunningCall implements ToolCall {
   get answeredBy(): ContextName | undefined {
     const named = this.#location?.window.playing && this.invocation.tool.scope !== "window";
     return named ? this.#location?.context : undefined;
+  }
+
+  /**
+   * Whether the plugin is to notice changes from this call's reads on, so that its listing can be paged from a copy.
+   * A running game changes all the time.
+   */
+  get isWatched(): boolean {
+    const { kind, paged, scope = "any" } = this.invocation.tool;
+    const listsPlace = kind === "read" && paged === true && (scope === "any" || scope === "scripts");
+    return listsPlace && this.#location?.context === "edit" && !hasFirstPlugin(this);
+  }
+
+  /** Whether the place has changed since this call began to read it. False only once `seconds` have passed. */
+  awaitChange(seconds: number, signal: AbortSignal): Promise<boolean> {
+    const { window, context } = this.location;
+    const about = { context, tools: [], client: this.client.name, timeoutMs: seconds * 1000 + this.timeoutMs };
+    const args = { call: this.#id, seconds };
+    const request = { ...about, id: newRequestId("preparing"), op: "changedSince" as const, args };
+    return this.resources.studio.send(window.id, request, signal, this.#admittedPeer);
   }
 
   /** Routes the call and passes it through the gate. */
@@ -142,14 +164,15 @@ export class RunningCall implements ToolCall {
       client: this.client.name,
       clientId: this.client.id,
       call: this.#id,
+      ...(this.isWatched && { watched: true as const }),
       ...(typeof target === "string" && { target }),
       ...(confirm !== undefined && { confirm: excerpt(confirm) }),
       timeoutMs: timeoutSeconds ? Math.ceil(timeoutSeconds * 1000) : this.timeoutMs,
     };
     const signal = options.signal ?? this.signal;
     this.#lastOperationSucceeded = false;
-    const peer = request.context === this.location.context ? this.#admittedPeer : undefined;
-    this.#admittedPeer = undefined;
+    const peer = request.context === this.location.context && !this.#hasAsked ? this.#admittedPeer : undefined;
+    this.#hasAsked = true;
     const result = await this.resources.studio
       .send(this.location.window.id, request, signal, peer)
       .catch((error: unknown) => {

@@ -12,6 +12,7 @@ import { logCall } from "./call-log.ts";
 import { type ListedTool, listTool } from "./input/schema.ts";
 import { runChanges } from "./output/changes.ts";
 import { CutResults } from "./output/cut-results.ts";
+import { ListingCopies } from "./output/listing-copies.ts";
 import { flatten, render } from "./output/render.ts";
 import { Detailed, type Reply, type ToolResult } from "./output/reply.ts";
 import { invocationOf, TOOLS } from "./registry.ts";
@@ -29,16 +30,19 @@ export interface Toolbox {
   close(): Promise<void>;
 }
 
-async function perform(call: RunningCall): Promise<Reply> {
+async function perform(call: RunningCall, listings: ListingCopies): Promise<Reply> {
   const { tool, args } = call.invocation;
   await call.admit();
   try {
-    const reply = await ("run" in tool ? tool.run(args, call) : runChanges(tool, args, call));
+    const run = (): Promise<Reply> => ("run" in tool ? tool.run(args, call) : runChanges(tool, args, call));
+    const reply = await (call.isWatched ? listings.reply(call, run) : run());
     if (reply instanceof Detailed && reply.extras.isError) call.tellDock(flatten(reply, call).body);
     return reply;
   } catch (error) {
     call.tellDock(describeError(error));
     throw error;
+  } finally {
+    if (tool.kind !== "read") listings.outdateAll();
   }
 }
 
@@ -76,9 +80,11 @@ function supervise(work: Promise<Reply>, call: RunningCall): Promise<Reply> {
 
 export function createToolbox({ studio, config }: { studio: Studio; config: Config }): Toolbox {
   const resources: Resources = { studio, config, scripts: new ScriptStore(), cutResults: new CutResults() };
+  const listings = new ListingCopies();
   const running = new Map<RunningCall, Promise<Reply>>();
   return {
     async close() {
+      listings.outdateAll();
       for (const call of running.keys()) call.cancel();
       await Promise.allSettled(running.values());
     },
@@ -86,7 +92,7 @@ export function createToolbox({ studio, config }: { studio: Studio; config: Conf
     async call(name, args, client) {
       try {
         const call = new RunningCall(invocationOf(name, args), resources, client);
-        const work = perform(call).finally(() => running.delete(call));
+        const work = perform(call, listings).finally(() => running.delete(call));
         running.set(call, work);
         logCall(call.invocation.tool, work);
         return render(await supervise(work, call), call);

@@ -47,7 +47,7 @@ async function* eventsOf(response: IncomingMessage): AsyncGenerator<Buffer> {
   }
 }
 
-function openWebSocket(id: number, { url, headers }: Target, deliver: Deliver): Stream {
+function openWebSocket(id: number, { url, headers }: Target, deliver: Deliver): WebSocket {
   return new WebSocket(url, { headers })
     .on("open", () => deliver("socketOpened", id, 101, ""))
     .on("message", (data: Buffer) => deliver("socketMessage", id, ...toLuau(data)))
@@ -81,6 +81,8 @@ function openResponse(id: number, target: Target, body: Buffer, isEvents: boolea
 export class Network {
   /** When each HTTP request was sent. */
   readonly requestTimes: number[] = [];
+  /** Of the messages on its WebSockets, both ways. */
+  linkBytes = 0;
   /** Those not closed by their script. One left open by a DataModel that has ended stays here, as it does in Studio. */
   readonly #sockets = new Map<number, Stream | undefined>();
   readonly #agent = new Agent({ keepAlive: true });
@@ -90,6 +92,11 @@ export class Network {
 
   get socketCount(): number {
     return this.#sockets.size;
+  }
+
+  #count(message: Buffer): Buffer {
+    this.linkBytes += message.length;
+    return message;
   }
 
   /** Nothing for an address out of reach. `localhost` is never looked up, so it can lead nowhere else. */
@@ -139,14 +146,14 @@ export class Network {
         const target = this.#target(json, kind === "WebSocket" ? "ws:" : "http:");
         const open = (to: Target): Stream =>
           kind === "WebSocket"
-            ? openWebSocket(id, to, deliver)
+            ? openWebSocket(id, to, deliver).on("message", (data: Buffer) => this.#count(data))
             : openResponse(id, to, fromLuau(body, isBase64), kind === "SSE", deliver);
         this.#sockets.set(id, target && open(target));
         if (!target) deliver("socketFailed", id, "ConnectFail", -1);
         return id;
       },
       socketSend: (id: number, text: string, isBase64: boolean): void =>
-        this.#sockets.get(id)?.send?.(fromLuau(text, isBase64), { binary: false }),
+        this.#sockets.get(id)?.send?.(this.#count(fromLuau(text, isBase64)), { binary: false }),
       socketClose: (id: number): void => {
         this.#sockets.get(id)?.close();
         this.#sockets.delete(id);

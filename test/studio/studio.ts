@@ -118,6 +118,8 @@ export class SimulatedStudio {
 
   stats(): {
     sockets: number;
+    /** What has crossed its WebSockets, both ways. */
+    linkBytes: number;
     requests: number;
     requestsLastMinute: number;
     models: string[];
@@ -133,6 +135,7 @@ export class SimulatedStudio {
       sockets: this.#network.socketCount,
       requests: this.#network.requestTimes.length,
       requestsLastMinute,
+      linkBytes: this.#network.linkBytes,
       models,
       settingsReads,
       ...engine,

@@ -79,7 +79,6 @@ const REFUSED = [
   ["smart_duplicate", { ...at, count: 2, options: { rotationOffset: [0, 1, 0] } }, "use batch"],
   ["grep_scripts", { pattern: "x", usePattern: true }, "regex: true"],
   ["grep_scripts", { pattern: "x", maxResultsPerScript: 1 }, "use limit"],
-  ["grep_scripts", { pattern: "x", filesOnly: true }, "names its script"],
   ["grep_scripts", { pattern: "x", classFilter: "Script" }, "root"],
   ["find_and_replace_in_scripts", { pattern: "x", usePattern: true }, "regex: true"],
   ["find_and_replace_in_scripts", { pattern: "x", classFilter: "Script" }, "root"],

@@ -2,9 +2,8 @@ import { fail } from "../model/failure";
 import type { OperationRequest, Outcome } from "../protocol";
 import type { AbortReason } from "../protocol/link";
 import { Latch } from "../threads/latch";
+import { pace } from "../threads/pace";
 import type { Call } from "./operation";
-
-const SLICE_SECONDS = 0.008;
 
 /** Exists while a write may still be rolled back, and is set when it no longer can be. */
 let unsettledWrite: Latch<true> | undefined;
@@ -25,17 +24,13 @@ export function newCall(
   abort: Latch<AbortReason>,
   ended: Latch<Outcome>,
 ): Call {
-  let sliceEnd = os.clock() + SLICE_SECONDS;
+  const pause = pace(isRead ? (): void => awaitSettled(abort) : undefined);
   return {
     tool: request.tools[0] ?? request.op,
     context: request.context,
     client: { id: request.clientId ?? request.client, name: request.client },
     breathe: () => {
-      if (os.clock() > sliceEnd) {
-        task.wait();
-        if (isRead) awaitSettled(abort);
-        sliceEnd = os.clock() + SLICE_SECONDS;
-      }
+      pause();
       if (abort.get() !== undefined) fail("interrupted", `The call ${abort.get()}.`);
     },
     holdReads: () => {

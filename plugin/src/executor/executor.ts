@@ -2,6 +2,7 @@
 
 import { traced } from "../diagnostics/events";
 import { failed, toFailure } from "../model/failure";
+import { noteChange, noteRead } from "../model/place-watch";
 import type { OperationName, OperationRequest, Outcome, Permissions } from "../protocol";
 import type { AbortReason } from "../protocol/link";
 import { after, Latch } from "../threads/latch";
@@ -32,6 +33,16 @@ export interface FinishedCall {
 export function withdrawn(reason: AbortReason, holder?: OperationRequest): Outcome {
   const waited = holder ? ` It waited for ${holder.tools[0]} from ${holder.client}, which still runs.` : "";
   return failed("withdrawn", `The call ${reason} before it began. It never ran.${waited}`);
+}
+
+/** Tells the watch of the place about an operation. What it returns tells of its end. */
+function noteStart(
+  { access }: Operation<OperationName>,
+  { watched, call }: OperationRequest,
+): (() => void) | undefined {
+  if (access === "read") return watched && call !== undefined ? noteRead(call) : undefined;
+  noteChange();
+  return noteChange;
 }
 
 /** Runs requests in this DataModel: through the gate, the user's confirmation, the lock and the deadline. */
@@ -108,12 +119,14 @@ export class Executor {
   ): Outcome {
     const done = new Latch<Outcome>();
     task.spawn(() => {
+      const finish = noteStart(operation, request);
       const [ok, result] = xpcall(
         operation.run,
         (thrown) => traced(`running ${request.op}`, thrown),
         request.args,
         newCall(request, operation.access === "read", abort, done),
       );
+      finish?.();
       const outcome: Outcome = ok ? { ok, result } : { ok, failure: toFailure(result) };
       if (done.get()) amend?.(outcome);
       done.set(outcome);

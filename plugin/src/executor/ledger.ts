@@ -83,12 +83,13 @@ export class Ledger {
       abort,
       (late) => this.finish(id, op, late),
     );
-    this.running.delete(id);
     this.finish(id, op, ok ? outcome : { ok: false, failure: toFailure(outcome) });
   }
 
+  /** A large outcome yields while it is encoded, and its request counts as running until then. */
   private finish(id: string, op: OperationName | undefined, outcome: Outcome): void {
     const answer = encodeResult(id, op, outcome);
+    this.running.delete(id);
     const earlier = this.answers.get(id);
     if (earlier === undefined) this.answerOrder.push(id);
     this.answers.set(id, answer);

@@ -65,7 +65,9 @@ export class Link {
   private avoidSocketUntil = 0;
 
   constructor(private readonly options: LinkOptions) {
-    this.ledger = new Ledger(options.handler, (id, answer) => this.channel?.send(split(id, answer)));
+    this.ledger = new Ledger(options.handler, (id, answer) =>
+      this.channel?.send(split(id, answer, this.registration?.welcome.rawChunks === true)),
+    );
     options.settings.changed.listen(() => this.announce());
   }
 

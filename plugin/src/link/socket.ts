@@ -25,14 +25,25 @@ export function openSocket(
 
   const ended = new Latch<true>();
   const opened = new Latch<Channel | "failed" | "silent">();
+  const sendNow = (message: string): void => {
+    if (!attempt("sending on the socket", () => socket.Send(message))) breakOff(channel, "a message could not be sent");
+  };
+  /** One goes in each frame. Small messages may pass them, but the chunks of two answers must not mix. */
+  const chunks: string[] = [];
+  const sendChunks = (): void => {
+    for (; !chunks.isEmpty() && !ended.get(); chunks.shift()) {
+      sendNow(chunks[0]);
+      task.wait();
+    }
+  };
   const channel: Channel = {
     kind: "websocket",
     ended,
     send: (messages) => {
-      const sent = attempt("sending on the socket", () => {
-        for (const message of messages) socket.Send(message);
-      });
-      if (!sent) breakOff(channel, "a message could not be sent");
+      if (messages.size() === 1) return sendNow(messages[0]);
+      const wasIdle = chunks.isEmpty();
+      for (const chunk of messages) chunks.push(chunk);
+      if (wasIdle) task.spawn(sendChunks);
     },
   };
   const connections = [

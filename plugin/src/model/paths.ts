@@ -4,7 +4,8 @@ import type { FailureKind } from "../protocol";
 import { fail, toFailure } from "./failure";
 import { handleOf, instanceWith } from "./handles";
 import { readPath, type Segment, writeSegment } from "./path-syntax";
-import { existingService, isStudioService, reachableServices } from "./services";
+import { forgetServiceNames, servicesByName } from "./service-names";
+import { existingService, isStudioService } from "./services";
 import { readable } from "./text";
 
 const MAX_CANDIDATES = 2000;
@@ -101,6 +102,22 @@ export class Paths {
     return parent === game ? topSegment(segment) : segment;
   }
 
+  /** The same for all of a parent's children, in one pass and with nothing kept. */
+  segments(children: Instance[], parent: Instance): string[] {
+    if (parent === game) return children.map((service) => this.segment(service, game));
+    const isShared = new Map<string, boolean>();
+    const names = children.map((child) => {
+      this.breathe();
+      const name = child.Name;
+      isShared.set(name, isShared.has(name));
+      return name;
+    });
+    return names.map((name, at) => {
+      this.breathe();
+      return isShared.get(name) ? `${writeSegment(name)}@${handleOf(children[at])}` : writeSegment(name);
+    });
+  }
+
   /** Runs something that renames or re-parents the instance, and keeps the index true. */
   relocate(instance: Instance, move: () => void): void {
     const [parent, name] = [instance.Parent, instance.Name];
@@ -148,8 +165,8 @@ export class Paths {
   private family(parent: Instance): Map<string, Instance[]> {
     const known = this.families.get(parent);
     if (known) return known;
-    const family = new Map<string, Instance[]>();
-    for (const child of parent === game ? reachableServices() : parent.GetChildren()) {
+    const family = parent === game ? servicesByName() : new Map<string, Instance[]>();
+    for (const child of parent === game ? [] : parent.GetChildren()) {
       this.breathe();
       enrol(family, child);
     }
@@ -183,7 +200,10 @@ export class Paths {
   private child(parent: Instance, name: string): Instance | undefined {
     // The user may have moved something while this operation yielded.
     const first = this.family(parent).get(name)?.[0];
-    if (first && (first.Parent !== parent || first.Name !== name)) this.families.delete(parent);
+    if (first && (first.Parent !== parent || first.Name !== name)) {
+      this.families.delete(parent);
+      if (parent === game) forgetServiceNames();
+    }
     const found = this.family(parent).get(name) ?? [];
     if (found.size() === 1) return found[0];
     const service = parent === game ? this.findService(name === "workspace" ? "Workspace" : name) : undefined;

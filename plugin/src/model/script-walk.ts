@@ -1,3 +1,7 @@
+import type { ContextName } from "../protocol";
+import { settle } from "../threads/settle";
+import { isStudioService } from "./services";
+import { knownScripts } from "./text-watch";
 import { userServices } from "./user-services";
 
 /** The root too, if it is a script. */
@@ -10,4 +14,23 @@ export function scriptsBelow(root: Instance, breathe: () => void): LuaSourceCont
     for (const child of instance.GetChildren()) stack.push(child);
   }
   return scripts;
+}
+
+/** The same for a read, in no order. In edit it costs what the scripts are, and not what the place is. */
+export function scriptsAt(root: Instance, context: ContextName, breathe: () => void): LuaSourceContainer[] {
+  if (context !== "edit" || root.IsA("LuaSourceContainer")) return scriptsBelow(root, breathe);
+  settle();
+  const known = knownScripts();
+  if (!known) return scriptsBelow(root, breathe);
+  const answers = new Map<Instance, boolean>([[root, true]]);
+  const isWithin = (instance: Instance | undefined): boolean => {
+    if (!instance) return false;
+    const answer = answers.get(instance) ?? (!isStudioService(instance) && isWithin(instance.Parent));
+    answers.set(instance, answer);
+    return answer;
+  };
+  return known.filter((target) => {
+    breathe();
+    return isWithin(target.Parent);
+  });
 }

@@ -51,7 +51,12 @@ function isScript(instance: Instance): instance is Script {
 }
 
 function add(instance: Instance): void {
-  if (!isScript(instance) || known.has(instance) || !isInPlace(instance)) return;
+  if (!isScript(instance) || known.has(instance)) return;
+  if (!isInPlace(instance)) {
+    // A move from one of Studio's own services into the place fires no event of `game`. Some of them throw.
+    pcall(() => instance.IsDescendantOf(game) && instance.AncestryChanged.Once(() => add(instance)));
+    return;
+  }
   const text = readSource(instance);
   known.set(instance, {
     text,
@@ -117,6 +122,9 @@ export function typedSince(since: number): LuaSourceContainer[] {
   for (const [target, { typedAt = 0 }] of known) if (typedAt > since) typed.push(target);
   return typed;
 }
+
+/** All the scripts that have been in the place since they entered `game`. Nothing until they have been read. */
+export const knownScripts = (): LuaSourceContainer[] | undefined => ready.get() && [...known].map(([target]) => target);
 
 /** Yields only in the first moments after the plugin has loaded. */
 export const awaitTexts = (): unknown => ready.wait();

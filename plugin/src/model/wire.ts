@@ -2,13 +2,14 @@ import { logError } from "../diagnostics/events";
 import type { OperationName, Outcome } from "../protocol";
 import type { ToBridge } from "../protocol/link";
 import { failed } from "./failure";
+import { cut, encodePaced } from "./paced-json";
 import { isUtf8 } from "./text";
 
 const HttpService = game.GetService("HttpService");
 
 /** Studio may refuse a request body of 1,024,000 bytes. */
 export const MAX_UNCHUNKED_BYTES = 700_000;
-/** A chunk's text is escaped once more, which can double it. */
+/** For the bridge of 0.1.0 a chunk's text is escaped once more, which can double it. */
 const CHUNK_BYTES = 480_000;
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;
 
@@ -28,9 +29,12 @@ export function encodable(text: string): string {
   return isUtf8(text) ? text : text.gsub("[^%c%g ]", "?")[0];
 }
 
-/** Never throws: an outcome that can't be sent becomes a failure that says so, since silence would be a timeout. */
+/**
+ * Yields for a large one. Never throws: an outcome that can't be sent becomes a failure that says so, since silence
+ * would be a timeout.
+ */
 export function encodeResult(id: string, op: OperationName | undefined, outcome: Outcome): string {
-  const message = (sent: Outcome): string => encode({ type: "result", id, op, outcome: sent });
+  const message = (sent: Outcome): string => encodePaced({ type: "result", id, op, outcome: sent } satisfies ToBridge);
   const [ok, text] = pcall(message, outcome);
   if (ok && text.size() <= MAX_MESSAGE_BYTES) return text;
   if (!ok) logError("encoding a result", text);
@@ -39,17 +43,12 @@ export function encodeResult(id: string, op: OperationName | undefined, outcome:
   return message(failed("engine", `The call ran, but Studio could not encode its result: ${encodable(`${text}`)}`));
 }
 
-/** The messages that carry an answer: itself, or its chunks. */
-export function split(id: string, answer: string): string[] {
+/** The messages that carry an answer: itself, or its chunks. The bridge of 0.1.0 takes no `raw` ones. */
+export function split(id: string, answer: string, raw: boolean): string[] {
   if (answer.size() <= MAX_UNCHUNKED_BYTES) return [answer];
-  const texts: string[] = [];
-  let first = 1;
-  while (first <= answer.size()) {
-    let following = first + CHUNK_BYTES;
-    // Back to the start of a character: the bytes that continue one are 10xxxxxx.
-    while (following <= answer.size() && (answer.byte(following)[0] & 0xc0) === 0x80) following -= 1;
-    texts.push(answer.sub(first, following - 1));
-    first = following;
-  }
-  return texts.map((text, index) => encode({ type: "chunk", id, index, count: texts.size(), text }));
+  const texts = cut(answer, CHUNK_BYTES);
+  const count = texts.size();
+  return texts.map((text, index) =>
+    raw ? `chunk ${id} ${index} ${count} ${text}` : encode({ type: "chunk", id, index, count, text }),
+  );
 }

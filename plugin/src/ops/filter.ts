@@ -1,14 +1,18 @@
 import { fail } from "../model/failure";
+import { endsOf, isAboutAsLong, MAX_NEAR_NAMES } from "../model/near-names";
 import type { Paths } from "../model/paths";
 import { decodeProperty, getProperty, hasProperty } from "../model/properties";
 import { checkClass, propertiesOf } from "../model/reflection";
 import { hasTag } from "../model/tags";
+import { readable } from "../model/text";
 import type { Readings, WalkFilter } from "../protocol";
 
 export interface Matcher {
   test: (instance: Instance) => boolean;
   /** When nothing matched: fails if that is because the filter itself is wrong. */
   explain: () => void;
+  /** When nothing matched: the names of those that were ruled out by name, as far as they may be near. */
+  nearNames: (breathe: () => void) => string[];
 }
 
 /** The engine keeps most numbers in 32 bits, and a part's colour in 8 a channel. */
@@ -20,7 +24,7 @@ export function same(actual: unknown, wanted: unknown): boolean {
   return gap <= 0.501 / 255;
 }
 
-function propertyMatcher(name: string, readings: Readings, paths: Paths): Matcher {
+function propertyMatcher(name: string, readings: Readings, paths: Paths): Omit<Matcher, "nearNames"> {
   // The same name has another type in another class, so the value is read once for each.
   const byClass = new Map<string, { wanted: unknown } | false>();
   let understood = false;
@@ -91,13 +95,30 @@ export function matcherFor({ name, isA, tag, attribute, property }: WalkFilter, 
   if (isA !== undefined) checkClass(isA);
   const part = name === undefined ? undefined : foldCase(name);
   const byProperty = property && propertyMatcher(property.name, property.value, paths);
+  // A map has the same few names over and over.
+  const verdicts = new Map<string, boolean>();
+  const isNamed = (other: string, wanted: string): boolean => {
+    const verdict = verdicts.get(other) ?? foldCase(other).find(wanted, 1, true)[0] !== undefined;
+    verdicts.set(other, verdict);
+    return verdict;
+  };
   return {
     test: (instance) =>
       (isA === undefined || instance.IsA(isA as "Instance")) &&
-      (part === undefined || foldCase(instance.Name).find(part, 1, true)[0] !== undefined) &&
+      (part === undefined || isNamed(instance.Name, part)) &&
       (tag === undefined || hasTag(instance, tag)) &&
       (attribute === undefined || instance.GetAttribute(attribute) !== undefined) &&
       (byProperty === undefined || byProperty.test(instance)),
     explain: () => byProperty?.explain(),
+    nearNames: (breathe) => {
+      const [near, word] = [[] as string[], name ?? ""];
+      const ends = endsOf(word);
+      for (const [other, matched] of verdicts) {
+        breathe();
+        if (matched || !isAboutAsLong(other, word) || near.size() >= MAX_NEAR_NAMES) continue;
+        if (ends.some((one) => other.lower().find(one, 1, true)[0] !== undefined)) near.push(readable(other));
+      }
+      return near;
+    },
   };
 }

@@ -3,7 +3,9 @@
 import { recentEvents } from "../diagnostics/events";
 import type { OperationTable } from "../executor/operation";
 import { approve } from "./approve";
+import { census } from "./census";
 import { change } from "./change";
+import { changedSince } from "./changed-since";
 import { describe, enumItems } from "./describe";
 import { environment } from "./environment";
 import { evaluate } from "./eval";
@@ -13,6 +15,7 @@ import { logs } from "./logs";
 import { place, setSelection } from "./place";
 import { playOperations } from "./play";
 import { read } from "./read";
+import { search } from "./search";
 import { serialize } from "./serialize";
 import { sources } from "./sources";
 import { spatial } from "./spatial";
@@ -22,6 +25,9 @@ export const operations: OperationTable = {
   place,
   environment,
   walk,
+  census,
+  changedSince,
+  search,
   read,
   describe,
   enumItems,

@@ -2,6 +2,7 @@ import type { Operation } from "../executor/operation";
 import { addEmptyStep } from "../model/history/write";
 import { Paths } from "../model/paths";
 import { encodeAll } from "../model/values";
+import { openScripts } from "./editor";
 
 const selection = game.GetService("Selection");
 
@@ -25,7 +26,12 @@ export const place: Operation<"place"> = {
       fieldOfView: math.round(camera.FieldOfView * 1000) / 1000,
       viewportSize: camera.ViewportSize,
     };
-    return { facts: encodeAll(facts, paths), selection: selected(paths), camera: view && encodeAll(view, paths) };
+    return {
+      facts: encodeAll(facts, paths),
+      selection: selected(paths),
+      camera: view && encodeAll(view, paths),
+      editor: call.context === "edit" ? openScripts(paths) : undefined,
+    };
   },
 };
 

@@ -1,4 +1,5 @@
 import type { Call, Operation } from "../executor/operation";
+import { excerptOf } from "../model/excerpt";
 import { fail } from "../model/failure";
 import { Paths } from "../model/paths";
 import { scriptsBelow } from "../model/script-walk";
@@ -18,34 +19,53 @@ const TEXT_BYTES_PER_REPLY = 8_000_000;
 
 type Found = StampedText & { path: string; className: string; asked?: number };
 
-function find(of: ArgsOf<"sources">["of"], call: Call): Found[] {
+export function describeScript(target: LuaSourceContainer, paths: Paths, asked?: number): Found {
+  return { ...readStamped(target), path: paths.print(target), className: target.ClassName, asked };
+}
+
+function find(of: ArgsOf<"sources">["of"], { breathe }: Call): Found[] {
   if ("replaced" in of) return [...replacedTexts];
-  const paths = new Paths(call.breathe);
+  const paths = new Paths(breathe);
   if ("root" in of) forgetRemovedScripts();
   const found = (target: LuaSourceContainer, asked?: number): Found => {
-    call.breathe();
-    return { ...readStamped(target), path: paths.print(target), className: target.ClassName, asked };
+    breathe();
+    return describeScript(target, paths, asked);
   };
-  if ("root" in of) return scriptsBelow(paths.resolve(of.root), call.breathe).map((target) => found(target));
+  if ("root" in of) return scriptsBelow(paths.resolve(of.root), breathe).map((target) => found(target));
   return of.paths.mapFiltered((path, asked) => {
     const target = of.tolerant ? paths.find(path) : asScript(paths.resolve(path), path);
     return target?.IsA("LuaSourceContainer") ? found(target, asked) : undefined;
   });
 }
 
+/** With the texts that the server lacks, as far as they fit. */
+export function toRecords(
+  scripts: Found[],
+  known: string[],
+  breathe: () => void,
+  lines?: ArgsOf<"sources">["lines"],
+): ScriptRecord[] {
+  const stamps = new Set(known);
+  let room = TEXT_BYTES_PER_REPLY;
+  return scripts.map(({ path, className, stamp, text, asked }): ScriptRecord => {
+    breathe();
+    const fits = text.size() <= room || room === TEXT_BYTES_PER_REPLY;
+    if (stamps.has(stamp)) return { path, className, stamp, asked };
+    const excerpt = lines && excerptOf(text, lines.first, lines.last ?? math.huge, breathe);
+    if (excerpt || !fits) return { path, className, stamp, asked, excerpt };
+    room -= text.size();
+    return { path, className, stamp, asked, text: toText(text) };
+  });
+}
+
 export const sources: Operation<"sources"> = {
   access: "read",
-  run: ({ of, known = [], compile = false }, call) => {
-    if (compile && call.context !== "edit") fail("unavailable", 'Scripts can be compiled only with context "edit".');
-    const stamps = new Set(known);
-    let room = TEXT_BYTES_PER_REPLY;
-    return find(of, call).map(({ path, className, stamp, text, asked }): ScriptRecord => {
+  run: ({ of, known = [], compile = false, lines }, call) => {
+    if (!compile) return toRecords(find(of, call), known, call.breathe, lines);
+    if (call.context !== "edit") fail("unavailable", 'Scripts can be compiled only with context "edit".');
+    return find(of, call).map(({ path, className, stamp, text }): ScriptRecord => {
       call.breathe();
-      if (compile) return { path, className, stamp, syntaxError: syntaxErrorIn(text, path) };
-      const fits = text.size() <= room || room === TEXT_BYTES_PER_REPLY;
-      if (stamps.has(stamp) || !fits) return { path, className, stamp, asked };
-      room -= text.size();
-      return { path, className, stamp, asked, text: toText(text) };
+      return { path, className, stamp, syntaxError: syntaxErrorIn(text, path) };
     });
   },
 };

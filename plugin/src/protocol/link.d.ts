@@ -42,6 +42,8 @@ export interface Welcome {
   serverVersion: string;
   versionMismatch: boolean;
   pollHoldMs: number;
+  /** The bridge takes a chunk as the line `chunk ID INDEX COUNT TEXT`, in which the text is not escaped again. */
+  rawChunks?: true;
 }
 
 /** The body of `POST /settings`. */

@@ -48,6 +48,8 @@ export interface OperationRequest<Name extends OperationName = OperationName> {
   clientId?: string;
   /** The same for all the operations of one call, which the dock lists as one. */
   call?: string;
+  /** A read after which the server may ask `changedSince` about its call. */
+  watched?: true;
   /** What to show the user if "Confirm destructive" is on. Only destructive calls have it. */
   confirm?: string;
   timeoutMs: number;

@@ -35,6 +35,34 @@ export interface WalkResult {
   childCounts: number[];
   /** With a filter: the rows that match. The others are their ancestors. */
   matches?: number[];
+  /** If none does: names that may be near the one asked for. */
+  nearNames?: string[];
+  /** With `folds`: the last row of each folded run, and how many siblings before it have no row. */
+  omitted?: [row: number, count: number][];
+  /** With `folds`: how many instances within the depth have no row. */
+  unlisted?: number;
+}
+
+export interface ServiceCensus {
+  path: string;
+  className: string;
+  /** Its descendants, by class. */
+  counts: Pairs<number>;
+}
+
+/** Some lines of a script, and what the server would otherwise work out from all of them. */
+export interface Excerpt {
+  text: string;
+  lineCount: number;
+  revision: string;
+}
+
+export interface OpenScript {
+  path: string;
+  /** It is the tab in front. */
+  active?: true;
+  cursor: { line: number; column: number };
+  selectedText?: string;
 }
 
 export interface ScriptRecord {
@@ -44,6 +72,8 @@ export interface ScriptRecord {
   stamp: string;
   /** Left out when the stamp is `known`, when the reply is full, or with `compile`. */
   text?: Text;
+  /** In place of a long text, if `lines` were asked for. */
+  excerpt?: Excerpt;
   syntaxError?: string;
   /** Its index in `paths`. With `tolerant`, a path that names no script has no record. */
   asked?: number;
@@ -84,7 +114,7 @@ export type SpatialQuery =
   | { kind: "connected"; path: string };
 
 export interface ReadOperations {
-  place: Signature<None, { facts: Pairs<Datum>; selection: string[]; camera?: Pairs<Datum> }>;
+  place: Signature<None, { facts: Pairs<Datum>; selection: string[]; camera?: Pairs<Datum>; editor?: OpenScript[] }>;
   /** For `doctor`. What a plugin can't find out is absent. */
   environment: Signature<
     { services: string[] },
@@ -96,7 +126,21 @@ export interface ReadOperations {
       missingServices: string[];
     }
   >;
-  walk: Signature<{ root: string; maxDepth?: number; filter?: WalkFilter }, WalkResult>;
+  /** With `folds`, the rows that a drawn tree would not show may be left out. */
+  walk: Signature<{ root: string; maxDepth?: number; filter?: WalkFilter; folds?: boolean }, WalkResult>;
+  census: Signature<None, ServiceCensus[]>;
+  /**
+   * Answers true once the edited place has changed since that call's `watched` read began, or false after `seconds`.
+   */
+  changedSince: Signature<{ call: string; seconds: number }, boolean>;
+  /**
+   * The scripts at and below `root` that may hold `text`, which is ASCII if `anyCase`. If there are none, it looks for
+   * names that are `near` a word.
+   */
+  search: Signature<
+    { root: string; exclude: string[]; text: string; anyCase: boolean; near?: string | undefined; known: string[] },
+    { searched: number; scripts: ScriptRecord[]; nearNames?: string[] }
+  >;
   read: Signature<{ paths: string[]; properties: "modified" | "all" | string[]; tolerant?: boolean }, InstanceRecord[]>;
   describe: Signature<
     { className: string },
@@ -109,6 +153,7 @@ export interface ReadOperations {
       of: { paths: string[]; tolerant?: boolean } | { root: string } | { replaced: true };
       known?: string[];
       compile?: boolean;
+      lines?: { first: number; last?: number | undefined };
     },
     ScriptRecord[]
   >;

@@ -1,5 +1,5 @@
-import { type Outline, readOutline } from "../../place/outline.ts";
-import { shownChildren } from "../../place/tree.ts";
+import { readCensus } from "../../place/census.ts";
+import { readOutline } from "../../place/outline.ts";
 import { printProperties } from "../../values/print.ts";
 import { instancePath, manyOf } from "../input/fields.ts";
 import { Listing } from "../output/reply.ts";
@@ -9,16 +9,18 @@ const SELECTION_SHOWN = 20;
 
 export const getPlaceInfo = defineTool({
   name: "get_place_info",
-  description: "The place's name and ids, the selection and the camera.",
+  description:
+    "The place's name and ids, the selection, the camera, and the open scripts with cursor and selected text.",
   kind: "read",
   input: {},
   async run(_, call) {
-    const { facts, selection, camera } = await call.ask("place", {});
+    const { facts, selection, camera, editor } = await call.ask("place", {});
     return {
       ...printProperties(facts),
       selection: selection.slice(0, SELECTION_SHOWN),
       ...(selection.length > SELECTION_SHOWN && { selected: selection.length }),
       ...(camera && { camera: printProperties(camera) }),
+      ...(editor && { editor }),
     };
   },
 });
@@ -38,14 +40,6 @@ export const getServices = defineTool({
   },
 });
 
-function census(outline: Outline, service: number): string {
-  const rows = outline.descendants(service);
-  const counts = new Map<string, number>();
-  for (const row of rows) counts.set(outline.className(row), (counts.get(outline.className(row)) ?? 0) + 1);
-  const classes = [...counts].sort(([, a], [, b]) => b - a).map(([className, count]) => `${className} ${count}`);
-  return `${outline.path(service)}: ${rows.length}${rows.length > 0 ? ` (${classes.join(", ")})` : ""}`;
-}
-
 export const getProjectStructure = defineTool({
   name: "get_project_structure",
   description: "How many instances each service holds, by class.",
@@ -53,9 +47,8 @@ export const getProjectStructure = defineTool({
   paged: true,
   input: {},
   async run(_, call) {
-    const outline = await readOutline(call, "game");
-    const lines = shownChildren(outline, 0).map((service) => census(outline, service));
-    return new Listing(lines, { unit: "services", heading: `${outline.size - 1} instances` });
+    const { lines, instances } = await readCensus(call);
+    return new Listing(lines, { unit: "services", heading: `${instances} instances` });
   },
 });
 

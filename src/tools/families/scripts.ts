@@ -1,32 +1,17 @@
 import * as z from "zod";
 import { ToolError } from "../../errors.ts";
+import { countByScript, grep, showMatch } from "../../place/grep.ts";
 import { readOutline } from "../../place/outline.ts";
+import { joinScripts, readLines } from "../../place/script-lines.ts";
 import { readScripts, type Script } from "../../place/scripts.ts";
-import { clip } from "../../text/clip.ts";
-import { splitLines } from "../../text/lines.ts";
+import { drawScripts } from "../../place/tree.ts";
+import { countLines } from "../../text/lines.ts";
 import { sortedByPath } from "../../text/order.ts";
-import { Pace } from "../../text/pace.ts";
-import { compilePattern, findLines, luaPatternHint } from "../../text/pattern.ts";
-import { count, instancePath, positive, word } from "../input/fields.ts";
+import { count, instancePath, manyOf, positive, someOf, word } from "../input/fields.ts";
 import { Listing } from "../output/reply.ts";
-import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
 
 const root = instancePath.default("game");
-const MATCH_LENGTH = 300;
-
-async function readRevision(call: ToolCall, path: string, revision: string | undefined): Promise<Script> {
-  const reading = readScripts(call, { paths: [path] });
-  // The script of an old revision may since have been deleted.
-  const [script] = await (revision === undefined ? reading : reading.catch(() => []));
-  if (script && (revision ?? script.revision) === script.revision) return script;
-  const earlier = (await readScripts(call, { replaced: true })).find((one) => one.revision === revision);
-  if (earlier) return earlier;
-  await reading;
-  throw new ToolError(
-    `Revision ${revision} is not among the last 50 texts that writes replaced. ${path} is now at ${script?.revision}.`,
-  );
-}
 
 export const getScriptSource = defineTool({
   name: "get_script_source",
@@ -37,29 +22,22 @@ export const getScriptSource = defineTool({
   paged: true,
   scope: "scripts",
   input: {
-    path: instancePath,
+    path: instancePath.optional(),
+    paths: someOf(instancePath).optional().describe("Several scripts, in place of path"),
     startLine: positive.optional(),
     endLine: positive.optional(),
     revision: word.optional(),
   },
-  async run({ path, startLine = 1, endLine, revision }, call) {
-    if (endLine !== undefined && endLine < startLine)
-      throw new ToolError(`endLine ${endLine} is before startLine ${startLine}.`);
-    const script = await readRevision(call, path, revision);
-    const lines = splitLines(script.text);
-    if (startLine > Math.max(1, lines.length)) {
-      throw new ToolError(`Line ${startLine} is past the end: ${script.path} has ${lines.length} lines.`);
-    }
-    if (typeof script.raw !== "string") call.notes.add("Bytes that aren't UTF-8 are shown as \uFFFD.");
-    const range = lines.slice(startLine - 1, endLine);
-    return new Listing(
-      { length: range.length, at: (index) => `${startLine + index}\t${range[index]}` },
-      {
-        unit: "lines",
-        heading: `${script.path} [${script.className}] ${lines.length} lines, revision ${script.revision}`,
-        empty: "The script is empty.",
-      },
-    );
+  async run({ path, paths, startLine = 1, endLine, revision }, call) {
+    const wanted = [...(path === undefined ? [] : [path]), ...(paths ?? [])];
+    if (wanted.length === 0) throw new ToolError('Argument "path" is required, or "paths" for several scripts.');
+    if (wanted.length > 1 && revision !== undefined)
+      throw new ToolError("A revision is of one script: give only path.");
+    const scripts = await readLines(call, wanted, { first: startLine, last: endLine }, revision);
+    const [only] = scripts;
+    return only && scripts.length === 1
+      ? new Listing(only, { unit: "lines", heading: only.heading, empty: "The script is empty." })
+      : new Listing(joinScripts(scripts), { unit: "lines" });
   },
 });
 
@@ -72,8 +50,7 @@ export const listScripts = defineTool({
   input: { root },
   async run({ root }, call) {
     const scripts = sortedByPath(await readScripts(call, { root }));
-    const line = ({ path, className, text }: Script): string =>
-      `${path} [${className}] ${splitLines(text).length} lines`;
+    const line = ({ path, className, text }: Script): string => `${path} [${className}] ${countLines(text)} lines`;
     return new Listing(scripts.map(line), { unit: "scripts" });
   },
 });
@@ -86,13 +63,8 @@ export const getFileTree = defineTool({
   scope: "scripts",
   input: { root },
   async run({ root }, call) {
-    const outline = await readOutline(call, root, { filter: { isA: "LuaSourceContainer" } });
-    const line = (row: number): string =>
-      `${"  ".repeat(outline.depth(row))}${outline.name(row)} [${outline.className(row)}]`;
-    // A walk's filter is for what lies below its root.
-    const atRoot = /^(Local|Module)?Script$/.test(outline.className(0)) ? 1 : 0;
-    const heading = `${atRoot + (outline.walk.matches?.length ?? 0)} scripts`;
-    return new Listing([0, ...outline.descendants(0)].map(line), { unit: "lines", heading });
+    const { lines, scripts } = drawScripts(await readOutline(call, root, { filter: { isA: "LuaSourceContainer" } }));
+    return new Listing(lines, { unit: "lines", heading: `${scripts} scripts` });
   },
 });
 
@@ -109,25 +81,14 @@ export const grepScripts = defineTool({
     regex: z.boolean().default(false),
     caseSensitive: z.boolean().default(true),
     contextLines: count.refine((lines) => lines <= 100, "must be at most 100").default(0),
-    limit: positive.default(500),
+    exclude: manyOf(instancePath).default([]).describe("Scripts or containers to skip"),
+    filesOnly: z.boolean().default(false).describe("List only the scripts"),
+    limit: positive.default(500).describe("Per page"),
   },
-  async run({ pattern: source, root, regex, caseSensitive, contextLines, limit }, call) {
-    if (source.includes("\n"))
-      throw new ToolError("The pattern is matched against one line at a time, so it can't hold a line break.");
-    const pattern = await compilePattern(source, regex, caseSensitive);
-    const scripts = await readScripts(call, { root });
-    const matches = await findLines(sortedByPath(scripts), pattern, new Pace(call.timeoutMs, call.signal));
-    const at = (entry: number): string | undefined => {
-      const match = matches[entry];
-      if (!match) return undefined;
-      const first = Math.max(0, match.index - contextLines);
-      const shown = match.lines.slice(first, match.index + contextLines + 1).map((line, i) => {
-        const [mark, column] = first + i === match.index ? [":", match.column] : ["-", 0];
-        return `${match.path}${mark}${first + i + 1}${mark} ${clip(line, MATCH_LENGTH, column)}`;
-      });
-      return shown.join("\n");
-    };
-    const empty = `No matches in ${scripts.length} scripts.${luaPatternHint(source)}`;
+  async run({ contextLines, filesOnly, limit, ...search }, call) {
+    const { matches, empty } = await grep(call, search);
+    if (filesOnly) return new Listing(countByScript(matches), { unit: "scripts", limit, empty });
+    const at = (entry: number): string | undefined => matches[entry] && showMatch(matches[entry], contextLines);
     return new Listing({ length: matches.length, at }, { unit: "matches", limit, empty });
   },
 });

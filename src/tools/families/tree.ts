@@ -2,6 +2,7 @@ import type { WalkFilter } from "../../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../../errors.ts";
 import { readOutline } from "../../place/outline.ts";
 import { drawTree } from "../../place/tree.ts";
+import { spellingHint } from "../../text/suggest.ts";
 import { readValue } from "../../values/read.ts";
 import { anyValue, count, instancePath, positive, text, word } from "../input/fields.ts";
 import { Listing } from "../output/reply.ts";
@@ -9,10 +10,12 @@ import type { ToolCall } from "../tool.ts";
 import { defineTool } from "../tool.ts";
 
 const root = instancePath.default("game");
-const limit = positive.default(100);
+const limit = positive.default(100).describe("Per page");
 
 async function search(call: ToolCall, under: string, filter: WalkFilter, limit: number): Promise<Listing> {
-  return new Listing((await readOutline(call, under, { filter })).lines(), { unit: "matches", limit });
+  const outline = await readOutline(call, under, { filter });
+  const hint = spellingHint(filter.name ?? "", outline.walk.nearNames ?? []);
+  return new Listing(outline.lines(), { unit: "matches", limit, empty: `No matches.${hint}` });
 }
 
 export const getInstanceTree = defineTool({
@@ -23,7 +26,7 @@ export const getInstanceTree = defineTool({
   paged: true,
   input: { path: root, maxDepth: count.default(4) },
   async run({ path, maxDepth }, call) {
-    const outline = await readOutline(call, path, { maxDepth });
+    const outline = await readOutline(call, path, { maxDepth, folds: true });
     return new Listing(drawTree(outline), {
       unit: "lines",
       heading: `${outline.size - 1} instances within depth ${maxDepth}`,

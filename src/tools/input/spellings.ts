@@ -222,7 +222,6 @@ export const SPELLINGS: Record<string, Spelling> = {
     refuse: {
       ...LUA_PATTERNS,
       maxResultsPerScript: "use limit",
-      filesOnly: "each match names its script",
       classFilter: NARROW,
     },
   },

@@ -1,13 +1,24 @@
 import type { RunningCall } from "../call.ts";
-import { pageListing, pageText } from "./budget.ts";
+import { entriesOnPage, pageListing, pageText } from "./budget.ts";
 import { type Content, Detailed, Listing, type Reply, type ToolResult } from "./reply.ts";
+
+function prefaceOf({ answeredBy, notes }: RunningCall): string {
+  return [...(answeredBy ? [`context: ${answeredBy}`] : []), ...notes].map((line) => `[${line}]\n`).join("");
+}
+
+/** Whether the call's page of the listing is not its last. */
+export function hasPageAfter(listing: Listing, call: RunningCall): boolean {
+  const { offset } = call.invocation;
+  const budget = call.resources.config.maxOutput - prefaceOf(call).length;
+  return offset + entriesOnPage(listing, offset, budget).length < listing.entries.length;
+}
 
 /** A reply as one text, with the context that answered and the call's notes in it. */
 export function flatten(reply: Reply, call: RunningCall): Detailed & { body: string } {
   const context = call.answeredBy;
   const notes = [...call.notes];
   const [body, extras] = reply instanceof Detailed ? [reply.body, reply.extras] : [reply, {}];
-  const preface = [...(context ? [`context: ${context}`] : []), ...notes].map((line) => `[${line}]\n`).join("");
+  const preface = prefaceOf(call);
   let text: string;
   if (body instanceof Listing) {
     text = preface + pageListing(body, call.invocation.offset, call.resources.config.maxOutput - preface.length);

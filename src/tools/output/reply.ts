@@ -12,6 +12,8 @@ export class Listing {
       empty?: string;
       /** The most entries on a page. */
       limit?: number;
+      /** For a later page's notice: when the entries were read. */
+      origin?: string;
     },
   ) {}
 }

@@ -59,7 +59,7 @@ export class Transaction {
     const path = this.paths.print(target);
     // CRLF has got people kicked from Team Create's live scripting.
     // The frontier tries a run of CRs once, not from each of them.
-    const [after] = text.gsub("%f[\r]\r+\n", "\n");
+    const after = text.find("\r", 1, true)[0] === undefined ? text : text.gsub("%f[\r]\r+\n", "\n")[0];
     if (after !== before) this.step.applyText({ target, path, from: before, to: after });
     return syntaxErrorIn(after, path);
   }

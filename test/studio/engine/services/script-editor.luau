@@ -8,6 +8,7 @@ local types = require("core/types")
 local window = require("core/window")
 
 local REVERT_SECONDS = 0.3
+local START = { line = 1, anchor = 1, column = 1 }
 
 local editor = {}
 
@@ -102,6 +103,11 @@ end
 
 local activeScript = nil
 
+-- The user selects part of one line in the tab that is in front.
+window.on("selectInEditor", function(line, anchor, column)
+	documents[tree.nodeOf(activeScript)].selection = { line = line, anchor = anchor, column = column }
+end)
+
 classes.define("ScriptEditorService", {
 	events = { "TextDocumentDidChange" },
 	methods = {
@@ -141,6 +147,15 @@ classes.define("ScriptDocument", {
 		end,
 		IsCommandBar = function(document)
 			return document.script == nil
+		end,
+		GetSelection = function(document)
+			local selection = document.selection or START
+			return selection.line, selection.column, selection.line, selection.anchor
+		end,
+		GetSelectedText = function(document)
+			local selection = document.selection or START
+			local line = document.script and string.split(editorSource(document.script), "\n")[selection.line] or ""
+			return string.sub(line, selection.anchor, selection.column - 1)
 		end,
 		CloseAsync = close,
 	},

@@ -1,0 +1,28 @@
+import type { Paths } from "../model/paths";
+import { readable, truncate } from "../model/text";
+import type { OpenScript } from "../protocol";
+
+const SELECTION_BYTES = 2000;
+
+/** The scripts that have a tab in the editor. */
+export function openScripts(paths: Paths): OpenScript[] {
+  const active = game.GetService("StudioService").ActiveScript;
+  return game
+    .GetService("ScriptEditorService")
+    .GetScriptDocuments()
+    .mapFiltered((document) => {
+      // The command bar is a document too, and has no script.
+      const target: LuaSourceContainer | undefined = document.IsA("ScriptDocument") ? document.GetScript() : undefined;
+      const path = target && paths.tryPrint(target);
+      if (path === undefined) return undefined;
+      const [line, column] = (document as ScriptDocument).GetSelection() as LuaTuple<[number, number]>;
+      const selected = readable((document as ScriptDocument).GetSelectedText());
+      const shown = selected.size() > SELECTION_BYTES ? `${truncate(selected, SELECTION_BYTES)}…` : selected;
+      return {
+        path,
+        active: target === active ? true : undefined,
+        cursor: { line, column },
+        selectedText: shown === "" ? undefined : shown,
+      };
+    });
+}
