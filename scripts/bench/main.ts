@@ -10,6 +10,8 @@ import { edits } from "./edits.ts";
 import { grep, scale } from "./large-place.ts";
 import type { Row } from "./measure.ts";
 import { growth, idle, listing, start } from "./process.ts";
+import { rival } from "./rival/rival.ts";
+import { tenfold } from "./tenfold.ts";
 
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   start,
@@ -21,13 +23,19 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   edits,
   grep,
   scale,
+  tenfold,
+  rival: async () => rival(Number(options.rounds)),
   takeover,
   listing,
 };
 
 const { values: options, positionals: chosen } = parseArgs({
   allowPositionals: true,
-  options: { games: { type: "string" }, minutes: { type: "string", default: "1" } },
+  options: {
+    games: { type: "string" },
+    minutes: { type: "string", default: "1" },
+    rounds: { type: "string", default: "5" },
+  },
 });
 
 /** The figures of docs/analysis.md need a folder of games. */

@@ -55,5 +55,6 @@ const figure = (value: number): string =>
   value.toLocaleString("en-US", { maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0 });
 
 export const ms = (value: number): string => `${figure(value)} ms`;
+export const bytes = (value: number): string => `${figure(value)} bytes`;
 export const megabytes = (value: number): string => `${figure(value)} MB`;
 export const times = (ratio: number): string => `${figure(ratio)}×`;
