@@ -14,6 +14,7 @@ function withToolFlags(command: Command): Command {
   return withBridgeFlags(command)
     .option("--tools <set>", "all, or core for clients that cap the number of tools")
     .option("--read-only", "Refuse every tool that changes anything")
+    .option("--no-check-writes", "Leave findings out of the replies to writes")
     .option("--max-output <chars>", "Longest result before it is paged")
     .option("--workspace <dir>", "The folder in which tools may read and write files");
 }
@@ -74,6 +75,15 @@ withToolFlags(cli.command("call <tool> [json]", "Call one tool and print its res
   .example(`  nikmcp call get_instance_tree '{"path": "Workspace"}'`)
   .example("  nikmcp call run_luau - < arguments.json")
   .action(async (tool, json, flags) => (await import("./cli/call.ts")).call(tool, json, flags));
+
+withBridgeFlags(cli.command("check [project]", "Find mistakes in a Rojo project's code, with no Studio"))
+  .option("--severity <least>", "error, warning or note (default: note)")
+  .option("--json", "Print JSON")
+  .option("--studio", "Check the open place instead")
+  .option("--window <id>", "The window for --studio, if several are open")
+  .example("  nikmcp check                           The project in this folder")
+  .example("  nikmcp check game --severity error     Exits with 0 (no errors), 1 (errors) or 2 (could not run)")
+  .action(async (project, flags) => (await import("./cli/check.ts")).check(project, flags));
 
 withBridgeFlags(cli.command("test [root]", "Run the open place's TestEZ or Jest-Lua specs, or replay a playtest"))
   .usage("test [ROOT] | test --play [FILE]")

@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { batch, proxy, read, takeover } from "./calls.ts";
+import { checkedWrites } from "./checked-writes.ts";
 import { checker } from "./checker/checker.ts";
 import { fuzz } from "./checker/fuzz.ts";
 import { type Game, readGames } from "./checker/games.ts";
@@ -21,6 +22,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   proxy,
   batch,
   edits,
+  findings: checkedWrites,
   grep,
   scale,
   tenfold,

@@ -13,7 +13,7 @@ const EXAMPLES = `  nikmcp setup                  Install the plugin and registe
 export const QUOTING_HINT = 'If your shell eats the quotes, give "-" and pipe the JSON in.';
 
 /** Their exit code 1 is a verdict, so they exit with 2 if they could not run. */
-const WITH_VERDICT = ["test"];
+const WITH_VERDICT = ["check", "test"];
 
 type HelpSection = { title?: string; body: string };
 

@@ -24,6 +24,7 @@ export interface ServeFlags {
   workspace?: string;
   autoInstallPlugin?: boolean;
   httpAuth?: boolean;
+  checkWrites?: boolean;
   verbose?: boolean;
 }
 
@@ -41,6 +42,7 @@ export interface Config {
   commandTimeoutMs: number;
   tools: "all" | "core";
   readOnly: boolean;
+  checkWrites: boolean;
   maxOutput: number;
   workspace: string | undefined;
   /** Stands in for the working directory, for `/mcp` under a primary that took over from another. */
@@ -60,6 +62,7 @@ function whole(min: number, max: number): z.ZodType<number> {
 }
 
 const text = z.string({ error: "must be text in quotes" });
+const switched = z.boolean({ error: "must be true or false, without quotes" });
 const port = whole(1, LAST_PORT);
 const robloxId = whole(1, Number.MAX_SAFE_INTEGER);
 const CLOUD_KEYS = { apiKey: text.trim(), creatorUserId: robloxId, creatorGroupId: robloxId };
@@ -70,7 +73,8 @@ const KEYS = {
   pollHoldMs: whole(0, 25_000),
   commandTimeoutMs: whole(1, 600_000),
   tools: z.enum(["all", "core"], { error: 'must be "all" or "core"' }),
-  readOnly: z.boolean({ error: "must be true or false, without quotes" }),
+  readOnly: switched,
+  checkWrites: switched,
   maxOutput: whole(500, 64 * 2 ** 20),
   // "C:\temp\new" is valid JSON, for a name with a tab and a line break in it.
   workspace: text.regex(/^\P{Cc}*$/u, { error: "must have its backslashes doubled, as in C:\\\\Games" }),
@@ -155,6 +159,7 @@ export function loadConfig(flags: ServeFlags): Config {
     commandTimeoutMs: stored.commandTimeoutMs ?? 30_000,
     tools: check("--tools", KEYS.tools, flags.tools) ?? stored.tools ?? "all",
     readOnly: Boolean(flags.readOnly || stored.readOnly),
+    checkWrites: flags.checkWrites !== false && stored.checkWrites !== false,
     maxOutput: check("--max-output", KEYS.maxOutput, flags.maxOutput) ?? stored.maxOutput ?? 20_000,
     workspace: workspace ? userPath(workspace) : storedWorkspace && userPath(storedWorkspace, dirname(file)),
     httpAuth: flags.httpAuth ?? true,

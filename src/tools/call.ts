@@ -14,6 +14,8 @@ import type { Client, Invocation, Resources, Tool, ToolCall } from "./tool.ts";
 const LOOKING: ReadonlySet<OperationName> = new Set([
   "approve",
   "census",
+  "codeAnswers",
+  "codeChanges",
   "describe",
   "enumItems",
   "logs",
@@ -78,6 +80,10 @@ export class RunningCall implements ToolCall {
     return this.#location;
   }
 
+  get isRouted(): boolean {
+    return this.#location !== undefined;
+  }
+
   get signal(): AbortSignal {
     return this.#cancelled.signal;
   }
@@ -124,7 +130,7 @@ export class RunningCall implements ToolCall {
     const { studio, config } = this.resources;
     if (this.invocation.tool.name === "get_status") return;
     checkServerGate(this.#tools, config.readOnly);
-    if (this.#needsStudio) {
+    if (this.#needsStudio && !(await this.#goesWithout())) {
       const address = {
         studio: this.invocation.studio,
         context: (await this.#isLoneServer()) ? "server" : this.#context(),
@@ -199,6 +205,12 @@ export class RunningCall implements ToolCall {
     if (this.#hasChanged) return "later";
     if (this.invocation.tool.kind === "read" || LOOKING.has(op)) return "preparing";
     return DECIDING.has(op) ? "deciding" : "first";
+  }
+
+  async #goesWithout(): Promise<boolean> {
+    const { tool, studio } = this.invocation;
+    if (!tool.offline || studio !== undefined) return false;
+    return (await this.resources.studio.status()).windows.length === 0;
   }
 
   /** A play server that could not be paired with its window has no edit context for a `window` tool to start in. */

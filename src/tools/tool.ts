@@ -36,6 +36,8 @@ interface Declaration<Args> {
   experimental?: true;
   /** Reaches Roblox's web services. */
   web?: true;
+  /** It also runs while no Studio is connected, and is then not routed. */
+  offline?: true;
   /** Says that these arguments need no Studio, although the tool takes `studio`. */
   standalone?(args: Args): boolean;
   /** The other tools whose work it does. The gate checks them too. */
@@ -95,6 +97,8 @@ export interface Invocation {
 /** One call, as its tool sees it. */
 export interface ToolCall extends Caller {
   readonly invocation: Invocation;
+  /** Whether it has a `location`. */
+  readonly isRouted: boolean;
   readonly resources: Resources;
   readonly client: Client;
 }

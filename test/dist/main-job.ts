@@ -38,6 +38,12 @@ export async function expectMainJob(box: ReturnType<typeof sandbox>) {
   // A second copy joins the first as a proxy.
   expect(await box.run(["call", "undo", "--port", port])).toMatchObject({ code: 0 });
   expect(await studio.eval('return workspace:FindFirstChild("Tür") == nil')).toEqual(true);
+  // The checker's worker starts only now.
+  const source = "workspace.Gravty = 0";
+  expect(await call("write_script", { path: "ServerScriptService.Main", source })).toContain("[unknown-member]");
+  box.write("game/default.project.json", JSON.stringify({ name: "game", tree: { $path: "main.server.luau" } }));
+  box.write("game/main.server.luau", source);
+  expect(await box.run(["check", "game"])).toMatchObject({ code: 1, out: expect.stringContaining("luau:1:11: error") });
   const doctor = await box.run(["doctor", "--dir", "Plugins", "--port", port]);
   expect(doctor).toMatchObject({ code: 0, out: expect.stringContaining("Clients: smoke") });
 

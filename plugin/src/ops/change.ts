@@ -4,10 +4,12 @@ import { write } from "../model/history/write";
 import type { ChangeResult } from "../protocol";
 import { applyAll } from "./changes/sequence";
 import { type Report, Transaction } from "./changes/transaction";
+import { followWrite } from "./code";
 
 export const change: Operation<"change"> = {
   access: "tree",
-  run: ({ changes }, call) => {
+  run: ({ changes, since }, call) => {
+    const followed = since === undefined ? undefined : followWrite(since, changes);
     let results: ChangeResult[] = [];
     let notes: string[] = [];
     const { recording } = write(call, (step) => {
@@ -29,6 +31,6 @@ export const change: Operation<"change"> = {
         throw { kind: "engine", message, item };
       }
     });
-    return { results, recording, notes };
+    return { results, recording, notes, code: followed?.(results) };
   },
 };

@@ -6,6 +6,7 @@ import { approve } from "./approve";
 import { census } from "./census";
 import { change } from "./change";
 import { changedSince } from "./changed-since";
+import { codeAnswers, codeChanges } from "./code";
 import { describe, enumItems } from "./describe";
 import { environment } from "./environment";
 import { evaluate } from "./eval";
@@ -32,6 +33,8 @@ export const operations: OperationTable = {
   describe,
   enumItems,
   sources,
+  codeChanges,
+  codeAnswers,
   spatial,
   logs,
   serialize,

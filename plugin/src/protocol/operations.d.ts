@@ -1,3 +1,4 @@
+import type { CodeOperations } from "./code.d.ts";
 import type { ContextName, None, Signature } from "./common.d.ts";
 import type { PluginEvent } from "./events.d.ts";
 import type { LogpointOperations } from "./logpoints.d.ts";
@@ -5,7 +6,12 @@ import type { PlayOperations } from "./play.d.ts";
 import type { ReadOperations } from "./reads.d.ts";
 import type { WriteOperations } from "./writes.d.ts";
 
-export interface Operations extends ReadOperations, WriteOperations, PlayOperations, LogpointOperations {
+export interface Operations
+  extends ReadOperations,
+    WriteOperations,
+    CodeOperations,
+    PlayOperations,
+    LogpointOperations {
   /** The plugin's own log, oldest first. */
   events: Signature<None, PluginEvent[]>;
   /** For the dock: the call failed in the server, although its last operation went well. */

@@ -1,5 +1,6 @@
 // The operations that change the place.
 
+import type { ChangesAround } from "./code.d.ts";
 import type { None, Pairs, Signature, Triple } from "./common.d.ts";
 import type { Datum, Readings, Text } from "./values.d.ts";
 
@@ -126,8 +127,11 @@ export interface WriteOperations {
   /** Does nothing but pass the gate and the confirmation, for a write that happens outside Studio. */
   approve: Signature<None, true>;
   select: Signature<{ paths: string[] }, string[]>;
-  /** With no changes, it is an empty step. */
-  change: Signature<{ changes: Change[] }, { results: ChangeResult[]; recording: Recording; notes: string[] }>;
+  /** With no changes, it is an empty step. With `since`, a version of the index of code, the result has `code`. */
+  change: Signature<
+    { changes: Change[]; since?: number },
+    { results: ChangeResult[]; recording: Recording; notes: string[]; code?: ChangesAround }
+  >;
   eval: Signature<{ code: string; vm: "plugin" | "game" }, EvalResult>;
   history: Signature<{ direction: "undo" | "redo"; force: boolean }, HistoryResult>;
 }

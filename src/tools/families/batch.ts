@@ -3,6 +3,7 @@ import { ToolError, within } from "../../errors.ts";
 import { WriteSize } from "../../place/plans.ts";
 import { namedValues, someOf } from "../input/fields.ts";
 import { applyAndNote, reportChanges } from "../output/changes.ts";
+import { withFindings } from "../output/findings.ts";
 import type { Resolve } from "../steps.ts";
 import type { Invocation } from "../tool.ts";
 import { type Arguments, type Changing, defineTool, type Tool } from "../tool.ts";
@@ -59,10 +60,12 @@ export function defineBatch(resolve: Resolve): Tool {
       const labels = steps.flatMap(({ tool, label, plans }) =>
         plans.map((_, index) => (tool.items ? `${label}: ${tool.items}[${index}]` : label)),
       );
-      const applied = await applyAndNote(call, plans, { label: (i) => labels[i] });
-      return {
-        results: steps.map((step) => reportChanges(step.tool, applied.splice(0, step.plans.length), step.args)),
-      };
+      return withFindings(call, async (checked) => {
+        const applied = await applyAndNote(checked, plans, { label: (i) => labels[i] });
+        return {
+          results: steps.map((step) => reportChanges(step.tool, applied.splice(0, step.plans.length), step.args)),
+        };
+      });
     },
   });
 }

@@ -1,56 +1,86 @@
-import type { MemberInfo } from "../../../plugin/src/protocol/index.d.ts";
+import type { ApiEntry } from "../../analysis/api/lookup.ts";
+import { analysis } from "../../analysis/feeders/open-place.ts";
 import { ToolError } from "../../errors.ts";
+import { logError } from "../../log.ts";
 import { readOutline } from "../../place/outline.ts";
-import { compare } from "../../text/order.ts";
+import { OperationError } from "../../studio/errors.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import { positive, text, word } from "../input/fields.ts";
+import { chooseMembers, entryListing, matchLine, memberListing, natureOf, reflectedLine } from "../output/api.ts";
 import { Listing } from "../output/reply.ts";
-import { defineTool } from "../tool.ts";
+import { defineTool, type ToolCall } from "../tool.ts";
 
-const ENUM_ITEMS_SHOWN = 60;
-const KINDS = ["property", "method", "event"];
+const MATCHES_ON_A_PAGE = 40;
 
-function describeMember(member: MemberInfo, items: string[], brief: boolean): string {
-  const { kind, name, type, parameters, owner, readOnly, yields, deprecated } = member;
-  const signature = kind === "property" ? "" : `(${(parameters ?? []).map((pair) => pair.join(": ")).join(", ")})`;
-  const shown = brief && items.length > ENUM_ITEMS_SHOWN ? [`${items.length} items; pass member to see them`] : items;
-  const remarks = [
-    owner,
-    readOnly && "read-only",
-    yields && "yields",
-    deprecated !== undefined && (brief || !deprecated ? "deprecated" : `deprecated: ${deprecated}`),
-  ];
-  const typeText = member.enum ? `Enum.${member.enum} {${shown.join(", ")}}` : type;
-  return `${kind} ${name}${signature}${typeText ? `: ${typeText}` : ""} [${remarks.filter(Boolean).join(", ")}]`;
+async function reflected(
+  call: ToolCall,
+  className: string,
+  member: string | undefined,
+  entry: ApiEntry | undefined,
+): Promise<Listing> {
+  const info = await call.ask("describe", { className });
+  const asked = chooseMembers(className, info.members, member);
+  const enums = [...new Set(asked.flatMap((one) => one.enum ?? []))];
+  const items = new Map(await call.ask("enumItems", { enums }));
+  const lines = asked.map((one): [string, string] => [
+    one.name,
+    reflectedLine(one, items.get(one.enum ?? "") ?? [], member === undefined),
+  ]);
+  return memberListing(
+    `${className}: superclass ${info.superclass ?? "none"}, ${natureOf(info)}`,
+    lines,
+    entry,
+    member,
+  );
 }
+
+async function search(query: string, className: string | undefined): Promise<Listing> {
+  const matches = await analysis.searchApi(query);
+  const entry = className === undefined ? undefined : await analysis.describeApi(className);
+  if (entry && "nearest" in entry) throw unknownName(className ?? "", entry.nearest);
+  const own =
+    entry && new Set(entry.members.map(({ owner, name }) => (owner === "globals" ? name : `${owner}.${name}`)));
+  const lines = matches.filter(({ name }) => !own || own.has(name)).map(matchLine);
+  return new Listing(lines, { unit: "matches", limit: MATCHES_ON_A_PAGE });
+}
+
+const unknownName = (name: string, nearest: string[]): ToolError =>
+  new ToolError(`There is no class, datatype, enum or library "${name}". ${didYouMean(name, nearest)}`);
 
 export const getClassInfo = defineTool({
   name: "get_class_info",
-  description: "A class as this Studio has it: superclass, properties with types and enum items, methods and events.",
+  description: "The members of a class, datatype, enum or library, with types and descriptions. Works without Studio.",
+  help:
+    "With Studio connected, a class is as that Studio has it. The rest, and the descriptions, come from a table " +
+    "that is built in. A list describes the class's own members; `member` describes any. `globals` names the global " +
+    "functions. With `className`, `query` searches only its members.",
   kind: "read",
   core: true,
   paged: true,
-  input: { className: word, member: word.optional().describe("only this one, in full") },
-  async run({ className, member }, call) {
-    const { superclass, creatable, service, members } = await call.ask("describe", { className });
-    const asked = members.filter(({ name }) => member === undefined || name === member);
-    if (member !== undefined && asked.length === 0) {
-      throw new ToolError(
-        `${className} has no member "${member}". ${didYouMean(
-          member,
-          members.map(({ name }) => name),
-        )}`,
-      );
+  offline: true,
+  standalone: ({ query }) => query !== undefined,
+  input: {
+    className: word.optional(),
+    member: word.optional().describe("only this one, in full"),
+    query: word.optional().describe("search names and descriptions"),
+  },
+  async run({ className, member, query }, call) {
+    if (query !== undefined) return search(query, className);
+    if (className === undefined) throw new ToolError("Give className, or a query to search for.");
+    const found = await analysis.describeApi(className).catch((error: unknown) => {
+      logError("reading the API table", error);
+      if (!call.isRouted) throw error;
+      return { nearest: [] };
+    });
+    if (!call.isRouted) {
+      if ("nearest" in found) throw unknownName(className, found.nearest);
+      if (found.kind === "class") call.notes.add("No Studio is connected, so this is from nikmcp's own table.");
+      return entryListing(found, member);
     }
-    const enums = [...new Set(asked.flatMap((one) => one.enum ?? []))];
-    const items = new Map(await call.ask("enumItems", { enums }));
-    const lines = asked
-      .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || compare(a.name, b.name))
-      .map((one) => describeMember(one, items.get(one.enum ?? "") ?? [], member === undefined));
-    const nature = service ? "a service" : creatable ? "creatable" : "not creatable";
-    return new Listing(lines, {
-      unit: "members",
-      heading: `${className}: superclass ${superclass ?? "none"}, ${nature}`,
+    const entry = "nearest" in found ? undefined : found;
+    return reflected(call, className, member, entry?.kind === "class" ? entry : undefined).catch((error: unknown) => {
+      if (entry && entry.kind !== "class" && error instanceof OperationError) return entryListing(entry, member);
+      throw error;
     });
   },
 });

@@ -8,6 +8,7 @@ import { withLf } from "../../text/lines.ts";
 import { compilePattern, luaPatternHint, type Pattern } from "../../text/pattern.ts";
 import { instancePath, positive, someOf, sourceText, word } from "../input/fields.ts";
 import { applyAndNote } from "../output/changes.ts";
+import { withFindings } from "../output/findings.ts";
 import { defineTool } from "../tool.ts";
 
 const script = { path: instancePath, revision: word.optional().describe("Only if it is still at this one") };
@@ -157,7 +158,9 @@ export const findAndReplaceInScripts = defineTool({
     const scripts = args.dryRun && (await preview(call, replacement(args)));
     const report = scripts
       ? { dryRun: true, replacements: total(scripts), scripts }
-      : reportReplacements(await applyAndNote(call, [replacement(args)]));
+      : await withFindings(call, async (checked) =>
+          reportReplacements(await applyAndNote(checked, [replacement(args)])),
+        );
     if (report.replacements === 0) call.notes.add(`Nothing matched.${luaPatternHint(args.find)}`);
     return report;
   },

@@ -93,16 +93,4 @@ export const grepScripts = defineTool({
   },
 });
 
-export const getScriptAnalysis = defineTool({
-  name: "get_script_analysis",
-  description: "Syntax errors in a script, or in all below a container, from Studio's compiler. Nothing is run.",
-  kind: "read",
-  paged: true,
-  scope: "scripts",
-  input: { path: root },
-  async run({ path }, call) {
-    const scripts = await call.ask("sources", { of: { root: path }, compile: true });
-    const errors = sortedByPath(scripts).flatMap(({ syntaxError }) => syntaxError ?? []);
-    return new Listing(errors, { unit: "syntax errors", heading: `${scripts.length} scripts checked` });
-  },
-});
+export * from "./code.ts";

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { recordEmptyStep } from "../../place/history.ts";
 import { instancePath, manyOf, word } from "../input/fields.ts";
+import { withFindings } from "../output/findings.ts";
 import { Detailed } from "../output/reply.ts";
 import { defineTool } from "../tool.ts";
 import { workspaceOf, workspacePath } from "../workspace.ts";
@@ -19,13 +20,18 @@ export const syncScripts = defineTool({
   },
   async run({ action, directory, root, force }, call) {
     const { sync } = await import("../../sync/sync.ts");
-    const { report, failed } = await sync(call, {
-      action,
-      directory: await workspacePath(call, directory),
-      workspace: () => workspaceOf(call),
-      home: call.resources.config.home,
-      root,
-      force,
+    let failed = false;
+    const report = await withFindings(call, async (checked) => {
+      const result = await sync(checked, {
+        action,
+        directory: await workspacePath(call, directory),
+        workspace: () => workspaceOf(call),
+        home: call.resources.config.home,
+        root,
+        force,
+      });
+      failed = result.failed;
+      return result.report;
     });
     const changed = [report.imported, report.deleted, report.created].flat().some(Boolean);
     if (action === "import" && !changed) await recordEmptyStep(call);

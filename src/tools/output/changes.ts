@@ -1,6 +1,7 @@
 import { applyChanges } from "../../place/changes.ts";
 import type { Applied, Planned } from "../../place/plans.ts";
 import type { Arguments, Changing, ToolCall } from "../tool.ts";
+import { withFindings } from "./findings.ts";
 import { noteOwners } from "./owners.ts";
 
 /** `applyChanges` for a tool that may write scripts. */
@@ -23,5 +24,7 @@ export function reportChanges(tool: Changing<Arguments>, applied: Applied[], arg
 export async function runChanges(tool: Changing<Arguments>, args: Arguments, call: ToolCall): Promise<Arguments> {
   const plans = tool.changes(args);
   const label = (index: number): string | undefined => tool.items && `${tool.items}[${index}]`;
-  return reportChanges(tool, await applyAndNote(call, plans, { label }), args);
+  return withFindings(call, async (checked) =>
+    reportChanges(tool, await applyAndNote(checked, plans, { label }), args),
+  );
 }

@@ -1,3 +1,4 @@
+import { touch } from "../code-index";
 import { fail, toFailure } from "../failure";
 import type { ReplacedText } from "../revisions";
 import { readSource } from "../scripts";
@@ -80,6 +81,8 @@ export class Step {
   /** For a text that has been written already. */
   noteText(write: TextWrite): void {
     const { target, path, from } = write;
+    // A draft changes with no event.
+    touch(target);
     this.scripts.set(target, { ...write, from: this.scripts.get(target)?.from ?? from });
     this.replaced.push({ text: from, path, className: target.ClassName });
   }

@@ -1,0 +1,154 @@
+// Feeds the server's checker.
+
+import { attempt } from "../diagnostics/events";
+import type { Call, Operation } from "../executor/operation";
+import { changesSince, enrol, indexed, nodeOf, refreshIndex } from "../model/code-index";
+import { fail } from "../model/failure";
+import { isInPlace } from "../model/in-place";
+import { Paths } from "../model/paths";
+import { classNamed, eventsOf, methodsOf, propertiesOf } from "../model/reflection";
+import { readSource } from "../model/scripts";
+import { existingService, reachableServices } from "../model/services";
+import { readable, toText } from "../model/text";
+import { userServices } from "../model/user-services";
+import type { Change, ChangeResult } from "../protocol";
+import type { ChangesAround, CodeAnswers, CodeChanges, CodeQuestions } from "../protocol/code";
+
+const TEXT_BYTES_PER_REPLY = 2_000_000;
+/** How many of a parent's children are looked at for namesakes and near names. */
+const SIBLINGS_COMPARED = 1000;
+
+/** By the parent's id, the names that code uses and that it had no child of. No event tells of a child's new name. */
+const missing = new Map<string, Set<string>>();
+
+function inPlace(id: string): Instance | undefined {
+  const instance = indexed(id);
+  return instance && (instance === game || isInPlace(instance)) ? instance : undefined;
+}
+
+/** `sent` has the stamps of texts that the server has. */
+function changesWithTexts(since: number, sent?: Set<string>): CodeChanges {
+  let room = TEXT_BYTES_PER_REPLY;
+  return changesSince(since, (node, text) => {
+    if (text.size() > room || sent?.has(node.stamp as string)) return;
+    room -= text.size();
+    node.text = toText(text);
+  });
+}
+
+function enrolArrivals(): void {
+  for (const [id, names] of missing) {
+    const parent = inPlace(id);
+    if (!parent) missing.delete(id);
+    for (const name of names) {
+      const child = parent?.FindFirstChild(name);
+      if (!child || !isInPlace(child)) continue;
+      enrol(child);
+      names.delete(name);
+    }
+  }
+}
+
+const displaces = (change: Change): boolean =>
+  change.op === "remove" ||
+  (change.op === "set" && (change.properties ?? []).some(([name]) => name === "Name" || name === "Parent"));
+
+/** Call it before a write, and what it returns after. Neither fails the write. */
+export function followWrite(since: number, changes: Change[]): (results: ChangeResult[]) => ChangesAround | undefined {
+  let before: CodeChanges | undefined;
+  attempt("following the scripts up to a write", () => {
+    if (changes.some(displaces)) enrolArrivals();
+    before = changesWithTexts(since);
+  });
+  return (results) => {
+    let around: ChangesAround | undefined;
+    attempt("following the scripts through a write", () => {
+      const sent = new Set(results.mapFiltered(({ stamp }) => stamp));
+      if (before) around = { before, after: changesWithTexts(before.version, sent) };
+    });
+    return around;
+  };
+}
+
+export const codeChanges: Operation<"codeChanges"> = {
+  access: "read",
+  run: ({ since, path = "game" }, call) => {
+    if (call.context !== "edit") fail("unavailable", 'Code can be checked only with context "edit".');
+    refreshIndex(call.breathe);
+    const target = enrol(new Paths(call.breathe).resolve(path));
+    return { ...changesWithTexts(since), target };
+  },
+};
+
+function answerChildren(questions: CodeQuestions["children"], call: Call): Pick<CodeAnswers, "children" | "near"> {
+  const children: CodeAnswers["children"] = [];
+  const near = new Map<string, string[]>();
+  const families = new Map<Instance, Instance[]>();
+  for (const { parent: id, name } of questions ?? []) {
+    call.breathe();
+    const parent = inPlace(id);
+    if (!parent) continue;
+    const first = (parent === game ? existingService(name) : undefined) ?? parent.FindFirstChild(name);
+    if (first && !isInPlace(first)) continue;
+    let family = families.get(parent);
+    if (!family) {
+      const all = parent === game ? reachableServices() : parent.GetChildren();
+      family = all.move(0, math.min(all.size(), SIBLINGS_COMPARED) - 1, 0, []);
+      families.set(parent, family);
+    }
+    if (first) {
+      const second = family.find((other) => other !== first && other.Name === name && other.Parent === parent);
+      children.push({ parent: id, name, found: (second ? [first, second] : [first]).map(nodeOf) });
+      continue;
+    }
+    children.push({ parent: id, name, found: [] });
+    missing.set(id, (missing.get(id) ?? new Set<string>()).add(name));
+    if (!near.has(id)) near.set(id, [...new Set(family.map((child) => readable(child.Name)))]);
+  }
+  return { children, near: [...near] };
+}
+
+function engineHas(name: string): boolean {
+  const [owner, member, item] = name.split(".") as [string, string?, string?];
+  if (owner === "Enum") {
+    const family = Enum.GetEnums().find((one) => tostring(one).gsub("^Enum%.", "")[0] === member);
+    return family !== undefined && (item === undefined || family.GetEnumItems().some(({ Name }) => Name === item));
+  }
+  if (!classNamed(owner)) return false;
+  if (member === undefined || propertiesOf(owner).has(member)) return true;
+  return [...methodsOf(owner), ...eventsOf(owner)].some(({ Name }) => Name === member);
+}
+
+function answerTexts(ids: string[]): CodeAnswers["texts"] {
+  const texts: CodeAnswers["texts"] = [];
+  let room = TEXT_BYTES_PER_REPLY;
+  for (const id of ids) {
+    const target = inPlace(id);
+    const text = target?.IsA("LuaSourceContainer") ? readSource(target) : undefined;
+    texts.push({ id, text: text === undefined ? undefined : toText(text) });
+    room -= text?.size() ?? 0;
+    if (room <= 0) break;
+  }
+  return texts;
+}
+
+export const codeAnswers: Operation<"codeAnswers"> = {
+  access: "read",
+  run: ({ children, names = [], api = [], texts = [], paths = [] }, call) => {
+    const services = names.isEmpty() ? [] : userServices();
+    const printer = new Paths(call.breathe);
+    return {
+      ...answerChildren(children, call),
+      unusedNames: names.filter((name) => {
+        call.breathe();
+        return !services.some((service) => service.Name === name || service.FindFirstChild(name, true) !== undefined);
+      }),
+      api: api.filter(engineHas),
+      texts: answerTexts(texts),
+      paths: paths.mapFiltered((id): [string, string] | undefined => {
+        const instance = inPlace(id);
+        return instance && [id, printer.print(instance)];
+      }),
+    };
+  },
+};

@@ -1,0 +1,23 @@
+import type { Caller } from "../../studio/caller.ts";
+import type { Results, ScriptFinding } from "../checker.ts";
+import { type Severity, worstFirst } from "../finding.ts";
+import { openPlace } from "./open-place.ts";
+import { atLeast } from "./severity.ts";
+
+/** Studio's compiler has the say on syntax, and its errors are reported apart. What only it can read is not checked. */
+export function besideCompiler(findings: ScriptFinding[], compiles: (path: string) => boolean): ScriptFinding[] {
+  return worstFirst(
+    findings.flatMap((finding): ScriptFinding[] => {
+      if (finding.rule !== "syntax") return [finding];
+      const message = `This script is not checked: the checker can't read this line (${finding.message}).`;
+      return compiles(finding.path) ? [{ ...finding, severity: "warning", rule: "not-checked", message }] : [];
+    }),
+  );
+}
+
+/** Of the scripts at and below `path`, as they are now. One that is not checked is listed at any severity. */
+export async function placeFindings(caller: Caller, path: string, least: Severity): Promise<Results> {
+  const place = openPlace(caller);
+  const results = await place.read(caller, path, ({ checker, target }) => checker.findings(target));
+  return { ...results, findings: await place.addressed(caller, atLeast(results.findings, least)) };
+}

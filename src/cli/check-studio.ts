@@ -1,0 +1,50 @@
+import { analysis } from "../analysis/feeders/open-place.ts";
+import { besideCompiler, placeFindings } from "../analysis/feeders/place-findings.ts";
+import type { ProjectResults } from "../analysis/feeders/project.ts";
+import { atLeast } from "../analysis/feeders/severity.ts";
+import { withSigns } from "../analysis/feeders/signs.ts";
+import { type Finding, type Severity, worstFirst } from "../analysis/finding.ts";
+import { joinBridge } from "../bridge/join.ts";
+import { describeError } from "../errors.ts";
+import { loadConfig, type ServeFlags } from "../host/config.ts";
+import { UserError } from "../host/errors.ts";
+import { readScripts } from "../place/scripts.ts";
+import { ScriptStore } from "../studio/script-store.ts";
+import { namesIn } from "../text/path.ts";
+import { RunningCall } from "../tools/call.ts";
+import { CutResults } from "../tools/output/cut-results.ts";
+import { invocationOf } from "../tools/registry.ts";
+
+function syntaxFinding(path: string, error: string): Finding {
+  const [, line = "1", message = error] = /^:(\d+): (.*)$/s.exec(error.slice(path.length)) ?? [];
+  return { path, line: Number(line), column: 1, severity: "error", message, rule: "syntax" };
+}
+
+/** Passes the gate as `get_script_analysis` does. */
+export async function checkStudio(flags: ServeFlags & { window?: string }, least: Severity): Promise<ProjectResults> {
+  const config = loadConfig(flags);
+  const { studio, close } = await joinBridge(config);
+  try {
+    const call = new RunningCall(
+      invocationOf("get_script_analysis", flags.window === undefined ? {} : { studio: flags.window }),
+      { studio, config, scripts: new ScriptStore(), cutResults: new CutResults() },
+      { id: crypto.randomUUID(), name: "nikmcp check", signal: new AbortController().signal, patient: true },
+    );
+    await call.admit();
+    const compiled = await call.ask("sources", { of: { root: "game" }, compile: true });
+    const errors = compiled.flatMap(({ path, syntaxError }) => (syntaxError ? syntaxFinding(path, syntaxError) : []));
+    const broken = new Set(errors.map(({ path }) => path));
+    const { findings, scripts, lines } = await placeFindings(call, "game", least);
+    const found = besideCompiler(findings, (path) => !broken.has(path)).map(({ script: _, ...finding }) => finding);
+    const texts = (await readScripts(call, { root: "game" })).map(({ path, text, className }) => {
+      const names = namesIn(path);
+      return { path, source: text, module: className === "ModuleScript" ? names.at(-1) : undefined };
+    });
+    const all = withSigns([...errors, ...found], await analysis.scan(texts));
+    return { findings: worstFirst(atLeast(all, least)), scripts, lines, warnings: [] };
+  } catch (error) {
+    throw new UserError(describeError(error));
+  } finally {
+    close();
+  }
+}

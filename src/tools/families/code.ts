@@ -1,0 +1,128 @@
+import * as z from "zod";
+import { planRename, readCodeMap, readReferences, rewritesOf } from "../../analysis/feeders/navigation.ts";
+import { openPlace } from "../../analysis/feeders/open-place.ts";
+import { besideCompiler, placeFindings } from "../../analysis/feeders/place-findings.ts";
+import { formatFinding, SEVERITIES, type Severity } from "../../analysis/finding.ts";
+import type { Reference } from "../../analysis/navigation/references.ts";
+import { describeError } from "../../errors.ts";
+import { logError } from "../../log.ts";
+import { clip } from "../../text/clip.ts";
+import { sortedByPath } from "../../text/order.ts";
+import { instancePath, positive, word } from "../input/fields.ts";
+import { applyAndNote } from "../output/changes.ts";
+import { codeMapLines, idsIn } from "../output/code-map.ts";
+import { withFindings } from "../output/findings.ts";
+import { Listing } from "../output/reply.ts";
+import { defineTool, type ToolCall } from "../tool.ts";
+
+const LINE_LENGTH = 200;
+const root = instancePath.default("game");
+const line = positive.optional().describe("picks among namesakes");
+
+const referenceLine = ({ path, line, text }: Reference): string => `${path}:${line}: ${clip(text, LINE_LENGTH, 0)}`;
+
+async function findingLines(call: ToolCall, path: string, severity: Severity, broken: Set<string>): Promise<string[]> {
+  try {
+    const { findings } = await placeFindings(call, path, severity);
+    return besideCompiler(findings, (script) => !broken.has(script)).map((finding) => formatFinding(finding));
+  } catch (error) {
+    if (call.signal.aborted) throw error;
+    logError("checking the place's code", error);
+    return [`Beyond their syntax, the scripts are not checked. ${describeError(error)}`];
+  }
+}
+
+export const getScriptAnalysis = defineTool({
+  name: "get_script_analysis",
+  description:
+    "Syntax errors, then findings against the API and the place, in a script or all below a container. Nothing is run.",
+  help:
+    "Findings are `PATH:LINE: error: message [rule]`, worst first. A script that could not be checked says so, at " +
+    "any severity. Installed packages get findings only if `path` lies inside one. `-- nikmcp: allow RULE`, on the " +
+    "line or the one above, silences a finding.",
+  argumentHelp: { severity: "The least that is listed." },
+  kind: "read",
+  core: true,
+  paged: true,
+  scope: "scripts",
+  input: { path: root, severity: z.enum(SEVERITIES).default("note") },
+  async run({ path, severity }, call) {
+    const scripts = await call.ask("sources", { of: { root: path }, compile: true });
+    const broken = sortedByPath(scripts.filter(({ syntaxError }) => syntaxError !== undefined));
+    const errors = broken.flatMap(({ syntaxError }) => syntaxError ?? []);
+    const findings = await findingLines(call, path, severity, new Set(broken.map((script) => script.path)));
+    const heading = `${scripts.length} scripts checked${errors.length === 0 && findings.length > 0 ? "\nNo syntax errors." : ""}`;
+    return new Listing([...errors, ...findings], { unit: findings.length > 0 ? "findings" : "syntax errors", heading });
+  },
+});
+
+export const getCodeMap = defineTool({
+  name: "get_code_map",
+  description:
+    "How a game's code fits together: where each script runs, what it exports, requires, fires and listens to; " +
+    "then remotes, tags, attributes and identical scripts.",
+  help:
+    "An installed package is one line. With more than 20 scripts, long lists are cut (`+3`) and parameters are left " +
+    "out: a narrower `root` shows them whole. A module's side is that of the scripts that are seen to require it.",
+  kind: "read",
+  core: true,
+  paged: true,
+  scope: "edit",
+  input: { root },
+  async run({ root }, call) {
+    const map = await readCodeMap(call, root);
+    const lines = codeMapLines(map, await openPlace(call).paths(call, idsIn(map)));
+    return new Listing(lines, {
+      unit: "lines",
+      heading: `${map.scripts.length} scripts`,
+      empty: "There is no code here.",
+    });
+  },
+});
+
+export const findReferences = defineTool({
+  name: "find_references",
+  description:
+    "The definition and uses, across modules, of a script's function, field or local. Without name, the code that " +
+    "reaches the instance.",
+  help:
+    "Without `name` it gives, for example, a module's requirers or a remote's two ends. Lines are `path:line: text`. " +
+    "Uses of the same name on values that the checker can't follow come under `Unresolved`.",
+  kind: "read",
+  paged: true,
+  scope: "edit",
+  input: { path: instancePath, name: word.optional(), line },
+  async run(args, call) {
+    const { references, unresolved } = await readReferences(call, args);
+    const lines = [
+      ...references.map(referenceLine),
+      ...unresolved.map((one, index) => `${index === 0 ? "Unresolved\n" : ""}${referenceLine(one)}`),
+    ];
+    return new Listing(lines, { unit: "references" });
+  },
+});
+
+export const renameSymbol = defineTool({
+  name: "rename_symbol",
+  description: "Rename a script's function, field or local across modules, as one undo step. Lists unresolved uses.",
+  help:
+    "It changes what `find_references` resolves, and leaves comments, strings and namesakes. It refuses a keyword or " +
+    "a name that is taken. Read each line of `unresolved`: it is unchanged, and may be a use.",
+  argumentHelp: { dryRun: "Only lists the lines that would change." },
+  kind: "write",
+  scope: "edit",
+  input: { path: instancePath, name: word, newName: word, line, dryRun: z.boolean().optional() },
+  async run({ newName, dryRun, ...symbol }, call) {
+    const plan = await planRename(call, symbol, newName);
+    const record = {
+      renamed: plan.edits.reduce((sum, { count }) => sum + count, 0),
+      scripts: plan.edits.map(({ path, count }) => ({ path, count })),
+      ...(plan.unresolved.length > 0 && { unresolved: plan.unresolved.map(referenceLine) }),
+    };
+    if (dryRun) return { dryRun, ...record, lines: plan.references.map(referenceLine) };
+    return withFindings(call, async (checked) => {
+      const syntaxErrors = (await applyAndNote(checked, rewritesOf(plan))).flatMap((one) => one.syntaxErrors ?? []);
+      return { ...record, ...(syntaxErrors.length > 0 && { syntaxError: syntaxErrors.join("\n") }) };
+    });
+  },
+});
