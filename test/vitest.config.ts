@@ -6,6 +6,10 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 3,
+    // A worker keeps its modules, and so the compiled simulator, from file to file: that saves three seconds each.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     globalSetup: "test/e2e/harness/scratch.ts",
   },
 });

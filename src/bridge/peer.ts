@@ -20,6 +20,7 @@ export interface Channel {
 
 export interface PeerEvents {
   onChange(): void;
+  onLost(link: LinkKind): void;
   onSilent(): void;
   onGivenUp(id: string, exposed: boolean): void;
 }
@@ -90,7 +91,9 @@ export class Peer {
 
   /** The channel broke. */
   lose(channel: Channel): void {
-    if (channel === this.#channel) this.disconnect();
+    if (channel !== this.#channel) return;
+    this.events.onLost(channel.kind);
+    this.disconnect();
   }
 
   /** Makes the plugin register again. */

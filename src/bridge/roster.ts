@@ -1,6 +1,7 @@
 import type { ContextName } from "../../plugin/src/protocol/index.d.ts";
 import type { Hello, Update } from "../../plugin/src/protocol/link.d.ts";
 import { VERSION } from "../generated/version.ts";
+import { logEvent } from "../log.ts";
 import { explainMissingServer, NO_STUDIO } from "../studio/routing.ts";
 import type { StudioWindow } from "../studio/studio.ts";
 import { Peer } from "./peer.ts";
@@ -153,6 +154,7 @@ export class Roster {
     if (replaced) this.remove(replaced);
     const peer: Peer = new Peer(hello, {
       onChange: () => this.changed(),
+      onLost: (link) => logEvent(`Studio link lost (${link}): ${describe(hello)}.`),
       onSilent: () => {
         peer.fellSilent = true;
         this.remove(peer);

@@ -1,4 +1,5 @@
 import type { Blueprint, Change, HistoryResult } from "../../plugin/src/protocol/index.d.ts";
+import { revisionOf } from "../text/revision.ts";
 import type { EngineCheck, Lab } from "./lab.ts";
 import { LINK_CHECKS } from "./link-checks.ts";
 import { PLACE_CHECKS } from "./place-checks.ts";
@@ -146,6 +147,16 @@ const UNDO: EngineCheck[] = [
     return heard`,
     "true",
   ),
+  {
+    name: "undo: Studio and the server give a replaced text the same revision",
+    expected: ["1"],
+    async observe(lab) {
+      const [path, text] = [await create(lab, "ModuleScript", "Hashed"), "return 'é'"];
+      await write(lab, path, text);
+      await write(lab, path, "return 2");
+      return (await lab.ask("sources", { of: { replaced: true, revision: revisionOf(text) } })).length;
+    },
+  },
 ];
 
 const SCRIPTS: EngineCheck[] = [

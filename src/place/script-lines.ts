@@ -22,11 +22,11 @@ async function readRevision(caller: Caller, path: string, revision: string): Pro
   // The script of an old revision may since have been deleted.
   const [script] = await reading.catch(() => []);
   if (script?.revision === revision) return script;
-  const earlier = (await readScripts(caller, { replaced: true })).find((one) => one.revision === revision);
+  const earlier = (await readScripts(caller, { replaced: true, revision })).find((one) => one.revision === revision);
   if (earlier) return earlier;
   await reading;
   throw new ToolError(
-    `Revision ${revision} is not among the last 50 texts that writes replaced. ${path} is now at ${script?.revision}.`,
+    `Revision ${revision} is not among the replaced texts that are kept: the last 64 MB, until the plugin reloads. ${path} is now at ${script?.revision}.`,
   );
 }
 

@@ -73,7 +73,7 @@ test("faults in the link, an operation and a playtest show with their causes, an
   expect(plugin).toMatch(/server: error while opening a socket: \S.*(\n +.*)+openSocket/);
   expect(plugin).toMatch(/client-1: simulate_keyboard_input failed \(unavailable\).*CreateVirtualInput/);
   expect(logOf(text, `server process ${primary.pid}`)).toMatch(
-    /Studio left.*get_place_info failed \(link\): No Roblox/s,
+    /link lost \(websocket\).*get_place_info failed \(link\): (No Roblox|The place .* does not answer)/s,
   );
   expect(logOf(text, `server process ${proxy.pid}`)).toMatch(
     /as a proxy.*write_script ok.*write_script failed \(engine\)/s,

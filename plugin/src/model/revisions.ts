@@ -1,6 +1,6 @@
 // The texts that our calls have overwritten or removed, which stay readable by their revision.
 
-import { replacedTexts, type StampedText, stamped } from "./scripts";
+import { type StampedText, stamped } from "./scripts";
 import { optionalService } from "./services";
 import { isUtf8, readable } from "./text";
 
@@ -40,13 +40,11 @@ export function keepTexts(texts: ReplacedText[]): void {
     const oldest = own.shift() ?? foreign.shift();
     if (!oldest) break;
     bytes -= costOf(oldest);
-    for (const one of oldest) replacedTexts.remove(replacedTexts.indexOf(one));
   }
   for (const isForeign of [false, true]) {
     const part = kept.filter((one) => (one.foreign === true) === isForeign);
     if (!part.isEmpty()) (isForeign ? foreign : own).push(part);
   }
-  for (const one of kept) replacedTexts.push(one);
 }
 
 /** As the server computes it. Nothing in a Studio that can't hash. */

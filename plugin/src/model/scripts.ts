@@ -50,9 +50,6 @@ export function forgetRemovedScripts(): void {
   for (const [target] of seen) if (!target.IsDescendantOf(game)) seen.delete(target);
 }
 
-/** The texts that our writes replaced, oldest first. */
-export const replacedTexts: (StampedText & { path: string; className: string })[] = [];
-
 /** Writes `text` if the script still has `expected`, and confirms it. */
 export function writeSource(
   target: LuaSourceContainer,

@@ -2,15 +2,9 @@ import type { Call, Operation } from "../executor/operation";
 import { excerptOf } from "../model/excerpt";
 import { fail } from "../model/failure";
 import { Paths } from "../model/paths";
+import { keptTexts } from "../model/revisions";
 import { scriptsBelow } from "../model/script-walk";
-import {
-  asScript,
-  forgetRemovedScripts,
-  readStamped,
-  replacedTexts,
-  type StampedText,
-  syntaxErrorIn,
-} from "../model/scripts";
+import { asScript, forgetRemovedScripts, readStamped, type StampedText, syntaxErrorIn } from "../model/scripts";
 import { toText } from "../model/text";
 import type { ArgsOf, ScriptRecord } from "../protocol";
 
@@ -24,7 +18,7 @@ export function describeScript(target: LuaSourceContainer, paths: Paths, asked?:
 }
 
 function find(of: ArgsOf<"sources">["of"], { breathe }: Call): Found[] {
-  if ("replaced" in of) return [...replacedTexts];
+  if ("replaced" in of) return keptTexts(of.revision, breathe);
   const paths = new Paths(breathe);
   if ("root" in of) forgetRemovedScripts();
   const found = (target: LuaSourceContainer, asked?: number): Found => {

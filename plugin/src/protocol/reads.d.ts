@@ -150,7 +150,7 @@ export interface ReadOperations {
   /** The scripts at `paths`, at and below `root`, or the texts that our writes `replaced`. */
   sources: Signature<
     {
-      of: { paths: string[]; tolerant?: boolean } | { root: string } | { replaced: true };
+      of: { paths: string[]; tolerant?: boolean } | { root: string } | { replaced: true; revision?: string };
       known?: string[];
       compile?: boolean;
       lines?: { first: number; last?: number | undefined };

@@ -224,9 +224,9 @@ export class Sequence {
     const { studio, clients } = this.rig;
     const until = async (playing: boolean) => {
       for (const deadline = Date.now() + 60_000; ; await sleep(30)) {
-        const [window] = (await clients.A.ok("get_status")).json.windows;
-        if (window.contexts.includes("server") === playing) return;
-        assert.ok(Date.now() < deadline, "the playtest did not start or end");
+        const { json, text } = await clients.A.ok("get_status");
+        if (json.windows[0].contexts.includes("server") === playing) return;
+        assert.ok(Date.now() < deadline, `the playtest did not ${playing ? "start" : "end"}: ${text}`);
       }
     };
     this.log.push("a playtest starts");

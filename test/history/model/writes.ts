@@ -33,7 +33,7 @@ export class Writes {
   call(): Call {
     return this.dice.weighted<() => Call>([
       [16, () => this.#change()],
-      [4, () => ["batch", { calls: [this.#change(), this.#change(), this.#change()].map(asStep) }]],
+      [4, () => ["batch", { calls: this.#changes(3).map(asStep) }]],
       [1, () => ["find_and_replace_in_scripts", { root: ROOT, find: "nowhere" }]],
       [1, () => ["set_selection", { paths: [ROOT] }]],
     ])();
@@ -41,7 +41,7 @@ export class Writes {
 
   failingBatch(): Record<string, unknown> {
     const missing: Call = ["delete_instance", { path: `${ROOT}.Missing` }];
-    return { calls: [this.#change(), this.#change(), missing].map(asStep) };
+    return { calls: [...this.#changes(2), missing].map(asStep) };
   }
 
   /** One statement that leaves script text alone. */
@@ -73,6 +73,13 @@ export class Writes {
     return [statement(), this.dice.chance(0.5) ? statement() : "", this.dice.chance(0.2) ? 'error("late")' : ""].join(
       "\n",
     );
+  }
+
+  /** Ends at a move: a write to the old path would make a second script of that name, and the model goes by names. */
+  #changes(most: number): Call[] {
+    const calls = Array.from({ length: most }, () => this.#change());
+    const move = calls.findIndex(([, { property }]) => property === "Parent");
+    return move < 0 ? calls : calls.slice(0, move + 1);
   }
 
   #change(): Call {

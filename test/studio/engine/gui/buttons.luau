@@ -29,10 +29,13 @@ function buttons.press(button: any)
 	if not get(button, "Interactable") then
 		return
 	end
-	local box = layout.boxOf(button)
-	local x, y = box.position[1] + box.size[1] / 2, box.position[2] + box.size[2] / 2
-	tree.fire(button, "MouseButton1Down", x, y)
-	tree.fire(button, "MouseButton1Up", x, y)
+	-- Laying out is slow, and only these two events carry a position.
+	if button.signals and (button.signals.MouseButton1Down or button.signals.MouseButton1Up) then
+		local box = layout.boxOf(button)
+		local x, y = box.position[1] + box.size[1] / 2, box.position[2] + box.size[2] / 2
+		tree.fire(button, "MouseButton1Down", x, y)
+		tree.fire(button, "MouseButton1Up", x, y)
+	end
 	tree.fire(button, "MouseButton1Click")
 	if get(button, "Active") then
 		tree.fire(button, "Activated", nil, 0)
