@@ -58,7 +58,11 @@ function returnsOf(node: ts.TypeNode | undefined, known: Set<string>): ApiType[]
   if (!ts.isTypeReferenceNode(node) || node.typeName.getText() !== "LuaTuple") return [typeOf(node, known)];
   const [tuple] = node.typeArguments ?? [];
   if (!tuple || !ts.isTupleTypeNode(tuple)) return ["any"];
-  return tuple.elements.map((element) => typeOf(ts.isNamedTupleMember(element) ? element.type : element, known));
+  return tuple.elements.map((element) => {
+    // `...rest: Array<T>` stands for any number of values, not for a table.
+    if (element.getText().startsWith("...")) return "any";
+    return typeOf(ts.isNamedTupleMember(element) ? element.type : element, known);
+  });
 }
 
 export function signatureOf(node: ts.SignatureDeclarationBase, known: Set<string>): Signature {

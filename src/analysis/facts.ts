@@ -9,10 +9,14 @@ export const fact = {
   key: (name: string): string => `k${name}`,
   read: (name: string): string => `r${name}`,
   written: (name: string): string => `w${name}`,
+  /** Code has `label.name`. */
+  paired: (pair: string): string => `p${pair}`,
   /** A field of this name is assigned on a value that could be any table. */
   injected: (name: string): string => `i${name}`,
   /** Another script passes the table on, inherits from it, or assigns it by a computed key. */
   opened: (table: string): string => `o${table}`,
+  /** The table lacks too many of the names that its own script uses for all to be mistakes. */
+  misread: (table: string): string => `x${table}`,
   /** A script that uses `getfenv` or `setfenv` may give its callers globals. The subject is empty. */
   changesGlobals: (subject: string): string => `g${subject}`,
   /** A script gives a metatable to a value that could be any table, as frameworks do. The subject is empty. */
@@ -28,11 +32,22 @@ export const fact = {
   /** `remote` is `#id`, `.name`, or empty if nothing is known of it. */
   heard: (side: Side, remote: string): string => `l${side}${remote}`,
 
+  /** Two scripts have this word, in lower case, anywhere in their texts. */
+  word: (word: string): string => `2${word}`,
+  /** Three scripts use this name where nothing is seen to give it. That is no slip: something gives it. */
+  expected: (name: string): string => `3${name}`,
+
   /** Some instance has this name. Only the feeder can deny it, so until it does, this holds. */
   named: (name: string): string => `N${name}`,
   /** The engine has `Class`, `Class.Member`, `Enum.Name` or `Enum.Name.Item`. This holds if the feeder says so. */
   inEngine: (name: string): string => `E${name}`,
 };
+
+/** How many scripts must state the fact for it to hold. */
+export const quorumOf = (one: string): number => (one[0] === "2" ? 2 : one[0] === "3" ? 3 : 1);
+
+/** The name of the member that the fact is about, if it is `key`, `read` or `written`. */
+export const memberIn = (one: string): string | undefined => ("krw".includes(one.charAt(0)) ? one.slice(1) : undefined);
 
 /** The facts of which one holds if any script gives a table a field of this name. */
 export const definitionsOf = (name: string): string[] => [fact.key(name), fact.written(name), fact.literal(name)];

@@ -1,6 +1,13 @@
 import type { Severity } from "./finding.ts";
 import type { Events } from "./infer/events.ts";
 import type { Run } from "./infer/run.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** What all the scripts together show. */
+export interface Place {
+  vocabulary: Vocabulary;
+  holds(fact: string): boolean;
+}
 
 /** A finding, before the rest of the place has had its say. */
 export interface Draft {
@@ -12,6 +19,8 @@ export interface Draft {
   unless?: (string | string[])[];
   /** It is only a warning if one of these facts holds. */
   softenedBy?: string[];
+  /** It is a guess. It stands only if this gives its last sentence, and nothing else is found at its offset. */
+  advice?: ((place: Place) => string | undefined) | undefined;
 }
 
 export type Report = (draft: Draft) => void;

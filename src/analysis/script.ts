@@ -4,7 +4,7 @@ import { fact } from "./facts.ts";
 import type { Severity } from "./finding.ts";
 import type { Events, Observer } from "./infer/events.ts";
 import type { Exports } from "./infer/exports.ts";
-import { infer, WALK } from "./infer/passes.ts";
+import { infer, skim, WALK } from "./infer/passes.ts";
 import { Run, type Search, type Surroundings, Traits } from "./infer/run.ts";
 import type { Draft, Report, Rule } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
@@ -94,6 +94,8 @@ export function* checkScript(
   const { lines } = positions;
   try {
     const chunk = parse(text);
+    const awaited = text.includes("require") ? skim(new Run(node, chunk, surroundings, WALK)).filter(isPending) : [];
+    if (awaited.length > 0) yield awaited;
     for (;;) {
       const run = new Run(node, chunk, surroundings, WALK);
       run.search = search;

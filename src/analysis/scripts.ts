@@ -1,17 +1,20 @@
 // Keeps every script's result up to date, checking again only those that a change can affect.
 
-import { fact } from "./facts.ts";
+import { fact, memberIn, quorumOf } from "./facts.ts";
 import { changedNames, type Exports } from "./infer/exports.ts";
 import type { Surroundings } from "./infer/run.ts";
+import type { Place } from "./rule.ts";
 import { type Checked, checkScript } from "./script.ts";
 import { type Node, Tree } from "./tree.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 /** Modules that require each other could go on changing each other's results. */
 const MOST_CHECKS_AT_ONCE = 3;
 
-export class Scripts implements Surroundings {
+export class Scripts implements Surroundings, Place {
   readonly tree = new Tree();
   readonly checked = new Map<string, Checked>();
+  readonly vocabulary = new Vocabulary();
   private readonly stale = new Set<Node>();
   private readonly facts = new Map<string, number>();
   private readonly requirers = new Map<string, Set<string>>();
@@ -21,7 +24,7 @@ export class Scripts implements Surroundings {
   }
 
   holds(one: string): boolean {
-    return this.facts.has(one);
+    return (this.facts.get(one) ?? 0) >= quorumOf(one);
   }
 
   /** Takes nodes that were added, changed or removed. */
@@ -108,6 +111,8 @@ export class Scripts implements Surroundings {
       const count = (this.facts.get(one) ?? 0) + step;
       if (count > 0) this.facts.set(one, count);
       else this.facts.delete(one);
+      const member = count === (step > 0 ? 1 : 0) && memberIn(one);
+      if (member) this.vocabulary.count(member, step);
     }
     for (const module of traits.requires.keys()) {
       const requirers = this.requirers.get(module) ?? new Set();

@@ -7,8 +7,13 @@ const MOST_CANDIDATES = 5000;
 /** `slot1` and `slot2`, `item` and `items`, or `Loader` and `Loaded` are different names. */
 const stem = (name: string): string => name.replace(/\d+/g, "").replace(/[drs]$/, "");
 
+const TAG = /(?<=[a-z\d_])[A-Z]{1,2}(?![a-z])/g;
+
+/** As `minX` and `minY` do, or `team` and `teamA`. */
+export const differByTag = (a: string, b: string): boolean => a.replace(TAG, "") === b.replace(TAG, "");
+
 /** Whether one letter is added, dropped or replaced, or two neighbours are swapped. */
-function isOneEdit(a: string, b: string): boolean {
+export function isOneEdit(a: string, b: string): boolean {
   let start = 0;
   while (start < a.length && a[start] === b[start]) start++;
   let [endA, endB] = [a.length, b.length];
@@ -17,6 +22,13 @@ function isOneEdit(a: string, b: string): boolean {
   if (restA === 2 && restB === 2) return a[start] === b[start + 1] && a[start + 1] === b[start];
   // With another first letter it is another word, as `get` and `set` are.
   return start > 0 && restA <= 1 && restB <= 1 && Math.max(a.length, b.length) >= 4;
+}
+
+/** Whether two names that are one edit apart differ as two words seldom do: by a swap, or a doubled letter. */
+export function isStumble(a: string, b: string): boolean {
+  const letters = (name: string): string => [...name].sort().join("");
+  const undoubled = (name: string): string => name.replace(/(.)\1+/g, "$1");
+  return letters(a) === letters(b) || undoubled(a) === undoubled(b);
 }
 
 /** The candidate of which `name` is very likely a misspelling. */
@@ -28,8 +40,12 @@ export function slipOf(name: string, candidates: Iterable<string>): string | und
   for (const candidate of candidates) {
     if (++seen > MOST_CANDIDATES) break;
     if (Math.abs(candidate.length - name.length) > 1 || candidate === name || name.length < 3) continue;
+    // The first letters are the same, or swapped.
+    const initial = candidate.charCodeAt(0) | 32;
+    if (initial !== (name.charCodeAt(0) | 32) && initial !== (name.charCodeAt(1) | 32)) continue;
     const other = candidate.toLowerCase();
-    if (other === lower || (isOneEdit(lower, other) && stem(lower) !== stem(other))) return candidate;
+    if (other === lower) return candidate;
+    if (isOneEdit(lower, other) && stem(lower) !== stem(other) && !differByTag(name, candidate)) return candidate;
   }
   return undefined;
 }

@@ -42,11 +42,11 @@ export class Verdicts {
   }
 
   /** With `doubt`, what only the feeder knows counts for the finding. */
-  private stands({ unless, rule, line }: Candidate, { allowed }: Checked, doubt: boolean): boolean {
+  private stands({ unless, rule, line, advice }: Candidate, { allowed }: Checked, doubt: boolean): boolean {
     const excused = unless?.some((excuse) =>
       typeof excuse === "string" ? this.holds(excuse, doubt) : excuse.every((one) => this.holds(one, doubt)),
     );
-    return !excused && !allowed.get(line)?.includes(rule);
+    return !excused && !allowed.get(line)?.includes(rule) && (!advice || advice(this.scripts) !== undefined);
   }
 
   /** The names and the API on which a finding in the script hangs. */
@@ -73,13 +73,20 @@ export class Verdicts {
       const standing = script.candidates
         .concat(across.get(id) ?? [])
         .filter((candidate) => this.stands(candidate, script, false));
-      const softened = standing.map(
-        (one): Candidate =>
-          one.softenedBy?.some((excuse) => this.scripts.holds(excuse)) ? { ...one, severity: "warning" } : one,
+      if (standing.length === 0) continue;
+      const proven = new Set(standing.flatMap(({ at, advice, severity }) => (advice || severity === "note" ? [] : at)));
+      const kept = standing.filter(({ at, advice }) => !advice || !proven.has(at));
+      findings.set(
+        id,
+        kept.map((one) => this.worded(one)),
       );
-      if (softened.length > 0) findings.set(id, softened);
     }
     return findings;
+  }
+
+  private worded(one: Candidate): Candidate {
+    if (one.advice) return { ...one, message: `${one.message} ${one.advice(this.scripts)}` };
+    return one.softenedBy?.some((excuse) => this.scripts.holds(excuse)) ? { ...one, severity: "warning" } : one;
   }
 }
 

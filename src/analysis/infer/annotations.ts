@@ -41,7 +41,7 @@ function valueOfName(run: Run, { module, name }: Extract<Type, { kind: "named" }
   const alias = run.aliases.get(name);
   if (run.aliases.has(name)) return alias ? valueOfAlias(run, alias) : UNKNOWN;
   const value = name === "nil" ? NIL : valueNamed(name);
-  return value.kind === "instance" ? { ...value, claimed: true } : value;
+  return value.kind === "instance" || value.kind === "data" ? { ...value, claimed: true } : value;
 }
 
 export function valueOfAnnotation(run: Run, type: Type): Value {

@@ -1,9 +1,8 @@
 // The engine's functions whose result depends on their arguments, or which tell something of the script.
 
 import { api } from "../api/table.ts";
-import { fact } from "../facts.ts";
 import type { CallUse } from "./events.ts";
-import { childOf, noteMove, serviceOf, unseenChild } from "./instances.ts";
+import { childOf, noteHandled, noteMove, serviceOf, unseenChild } from "./instances.ts";
 import type { Run } from "./run.ts";
 import { elementOf, setMetatable, writeElement } from "./tables.ts";
 import { asSureAs, maybe, NIL, SOME_INSTANCE, textOf, UNKNOWN, type Value, valueOfType } from "./values.ts";
@@ -13,6 +12,7 @@ type Builtin = (run: Run, use: CallUse) => Value | undefined;
 function findChild(run: Run, { call, object, args, name: callee }: CallUse): Value {
   const name = textOf(args[0]);
   const waits = callee === "Instance.WaitForChild";
+  if (name === undefined) noteHandled(run, object);
   if (name === undefined || object?.kind !== "instance" || (!waits && args.length > 1)) return unseenChild(name);
   const at = call.args[0]?.at ?? call.at;
   const child = childOf(run, object, name, at);
@@ -29,7 +29,7 @@ function ofClass(name: Value | undefined, exact: boolean): Value {
 const first: Builtin = (_, { args }) => args[0];
 
 const handle: Builtin = (run, { object }) => {
-  if (object?.kind === "instance" && object.node) run.note(fact.handled, object.node.id);
+  noteHandled(run, object);
   return undefined;
 };
 

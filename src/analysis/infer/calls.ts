@@ -4,6 +4,7 @@ import { BUILTINS, HARMLESS, INSTANCE_METHODS, NAMES_NOTHING, PAUSES, parameters
 import type { CallUse } from "./events.ts";
 import type { Exports } from "./exports.ts";
 import { evaluateFunction } from "./functions.ts";
+import { noteHandled } from "./instances.ts";
 import { useMember } from "./members.ts";
 import { followPath, requireModule } from "./requires.ts";
 import type { Run } from "./run.ts";
@@ -101,6 +102,7 @@ export function evaluateCall(run: Run, call: Call): Results {
   const use: CallUse = { call, callee, object, args, spreads: spreads(call.args.at(-1)), name };
   run.observe?.("call", use);
   if (!name || !HARMLESS.has(name)) for (const argument of args) passOn(run, argument);
+  if (!name) for (const argument of args) noteHandled(run, argument);
 
   const hurries =
     callee.kind === "function"

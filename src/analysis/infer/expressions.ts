@@ -5,7 +5,7 @@ import { annotated } from "./annotations.ts";
 import { evaluateCall } from "./calls.ts";
 import type { Usage } from "./events.ts";
 import { evaluateFunction } from "./functions.ts";
-import { gameOf, reach, serviceOf } from "./instances.ts";
+import { gameOf, noteHandled, reach, serviceOf } from "./instances.ts";
 import { useMember } from "./members.ts";
 import { assume, forget, valueOfLocal } from "./narrowing.ts";
 import { operate } from "./operators.ts";
@@ -129,6 +129,7 @@ export function evaluate(run: Run, expression: Expression, usage: Usage = "read"
       if (key.kind === "string")
         return useMember(run, { at: key.at, object: expression.object }, object, key.value, usage).value;
       evaluate(run, key);
+      noteHandled(run, object);
       return elementOf(run, object);
     }
     case "call":

@@ -26,6 +26,7 @@ function closureOf(run: Run, { self, variadic, parameters }: FunctionBody): Clos
 }
 
 export function evaluateFunction(run: Run, body: FunctionBody, circumstances: Circumstances = {}): Value {
+  if (run.skims) return UNKNOWN;
   const { owner = UNKNOWN, given = [] } = circumstances;
   const closure = run.closures.get(body) ?? closureOf(run, body);
   run.closures.set(body, closure);

@@ -145,10 +145,15 @@ export function readInstance(run: Run, object: Instance, use: MemberUse): void {
   }
 }
 
+/** Code may get to anything in the instance, by a name that it computes or in a function that isn't followed. */
+export function noteHandled(run: Run, value: Value | undefined): void {
+  if (value?.kind === "instance" && value.node) run.note(fact.handled, value.node.id);
+}
+
 /** Notes what an assignment to `Parent` may put where. */
 export function noteMove(run: Run, child: Value, parent: Value): void {
   if (parent.kind === "instance" && parent.node) run.note(fact.filled, parent.node.id);
   if (child.kind !== "instance" || parent.kind === "nil") return;
   if (child.name !== undefined) run.note(fact.moved, child.name);
-  if (child.node) run.note(fact.handled, child.node.id);
+  noteHandled(run, child);
 }

@@ -1,3 +1,5 @@
+import { fact } from "../facts.ts";
+import { countWords } from "../words.ts";
 import { valueOfAlias } from "./annotations.ts";
 import type { Observer } from "./events.ts";
 import { type Exports, exportsFrom } from "./exports.ts";
@@ -21,6 +23,13 @@ function pass(run: Run): Map<string, Value> {
   return types;
 }
 
+/** The modules that the script's top level requires. Knowing them early saves a pass that would be thrown away. */
+export function skim(run: Run): string[] {
+  run.skims = true;
+  runBlock(run, run.chunk.body);
+  return [...run.traits.requires.keys()];
+}
+
 /**
  * Goes through a script, the last time with `observe` watching. If it requires modules that `isPending`, it stops
  * and returns their ids, so that they can be checked first.
@@ -32,11 +41,13 @@ export function infer(run: Run, observe: Observer, isPending: (id: string) => bo
       // The rules refer to tables by their labels.
       exportsFrom(run.node.id, run.result.read(), types);
       run.observe = observe;
+      run.words = countWords(run.node.source ?? "");
     }
     types = pass(run);
     const pending = [...run.traits.requires.keys()].filter(isPending);
     if (pending.length > 0) return pending;
   }
+  for (const word of run.words.keys()) run.note(fact.word, word);
   observe("script", { node: run.node, chunk: run.chunk });
   const exports = exportsFrom(run.node.id, run.result.read(), types);
   for (const shape of run.shapes.values()) shape.sealed = true;

@@ -58,6 +58,10 @@ export class Run {
   /** Set in the last pass only. */
   observe: Observer | undefined;
   search: Search | undefined;
+  /** It leaves out the bodies of functions. */
+  skims = false;
+  /** How often its text has each word. Set in the last pass only. */
+  words: ReadonlyMap<string, number> = new Map();
   readonly locals: (Value | undefined)[] = [];
   /** What a condition has shown of a local, and how to take that back. */
   readonly narrowed = new Map<Local, Value | undefined>();
@@ -112,6 +116,16 @@ export class Run {
       shape.script !== this.node.id &&
       this.surroundings.exportsOf(shape.script)?.shapes.get(shape.label)) ||
     shape;
+
+  /** It asks Luau to hold it to its annotations. Elsewhere they are often wrong, in code that works. */
+  get strict(): boolean {
+    return this.chunk.comments.slice(0, 5).some(({ text }) => text.startsWith("!strict"));
+  }
+
+  /** Whether all that speaks for the value's class is an annotation that nothing enforces. */
+  doubts(value: Value | undefined): boolean {
+    return value?.kind === "instance" && value.claimed === true && !this.strict;
+  }
 
   note(kind: (subject: string) => string, subject: string): void {
     if (this.observe) this.traits.facts.add(kind(subject));

@@ -7,6 +7,8 @@ import type { Node } from "../tree.ts";
 /** A value is `maybe` where it is one of those that can get there, and the others are unknown. */
 interface Possible {
   maybe?: boolean;
+  /** Only an annotation says so. */
+  claimed?: boolean;
 }
 
 export interface Instance extends Possible {
@@ -14,8 +16,6 @@ export interface Instance extends Possible {
   className: string;
   /** Not of a subclass. */
   exact?: boolean;
-  /** Only an annotation says so. */
-  claimed?: boolean;
   name?: string | undefined;
   node?: Node | undefined;
   /** It is a copy of `node`, with another parent. */

@@ -6,6 +6,7 @@ import { endlessLoop } from "./endless-loop.ts";
 import { endlessWait } from "./endless-wait.ts";
 import { missingChild } from "./missing-child.ts";
 import { missingField } from "./missing-field.ts";
+import { misspeltName } from "./misspelt-name.ts";
 import { neverRuns } from "./never-runs.ts";
 import { noReturn } from "./no-return.ts";
 import { notCallable } from "./not-callable.ts";
@@ -39,6 +40,7 @@ export const RULES: Rule[] = [
   badRequire,
   requireCycle,
   missingField,
+  misspeltName,
   noReturn,
   wrongSide,
   unheardRemote,

@@ -12,6 +12,21 @@ function* fieldsOf(shapes: Shape[]): Generator<string> {
 const lacks = ({ label, name }: MemberUse, shapes: Shape[]): string =>
   `${label ?? "The table"} has no field "${name}".${hint(name, fieldsOf(shapes))}`;
 
+/** A script that expects more names than this of a table of its own knows something that the checker doesn't. */
+const MOST_LACKED = 5;
+
+const lacked = new WeakMap<Shape, Set<string>>();
+
+/** Something unseen fills a script's own table if it lacks many names, or several scripts' tables lack the same. */
+function signsOfFramework(name: string, [shape]: Shape[], run: Run): string[] {
+  if (shape?.script !== run.node.id) return [];
+  const names = (lacked.get(shape) ?? new Set()).add(name);
+  lacked.set(shape, names);
+  if (names.size > MOST_LACKED) run.note(fact.misread, shape.key);
+  run.note(fact.expected, `.${name}`);
+  return [fact.misread(shape.key), fact.expected(`.${name}`)];
+}
+
 function onRead(use: MemberUse, shapes: Shape[], run: Run): Draft | undefined {
   const { at, object, name, usage } = use;
   const tested = run.tested.has(name);
@@ -27,12 +42,15 @@ function onRead(use: MemberUse, shapes: Shape[], run: Run): Draft | undefined {
   const closed = !tested && !partial && !open && !declared;
   // Once a table is passed on, only a slip is reported, and only if no table anywhere has the name.
   const ifOpened = slip ? opened.flatMap((one) => definitions.map((definition) => [one, definition])) : opened;
-  const ifAdopted = use.label === "self" ? definitions.map((definition) => [fact.adopts(""), definition]) : [];
+  // Where no object is seen to be made of the table, its methods may be lent to any other.
+  const lent = !slip && shapes.length === 1;
+  const ifAdopted = use.label !== "self" ? [] : lent ? definitions : definitions.map((one) => [fact.adopts(""), one]);
+  const ifGiven = slip ? [] : signsOfFramework(name, shapes, run);
   return {
     at,
     message: lacks(use, shapes),
     severity: closed && throwsOnNil(usage) ? "error" : "warning",
-    unless: closed ? [fact.injected(name), ...ifOpened, ...ifAdopted] : definitions,
+    unless: [...ifGiven, ...(closed ? [fact.injected(name), ...ifOpened, ...ifAdopted] : definitions)],
     softenedBy: opened,
   };
 }
@@ -100,6 +118,15 @@ export const missingField: Rule = {
       "for _, module in script.Parent:GetChildren() do setmetatable(require(module), { __index = { Shared = {} } }) end",
       "local Shop = {} function Shop:start() return self.Shared.Prices end return Shop",
     ),
+    Object.fromEntries(
+      ["Shop", "Pets", "Rounds"].map((name) => [
+        `ServerScriptService.${name} ModuleScript`,
+        "local Service = {} function Service:start() self.Logger:info() end return Service",
+      ]),
+    ),
+    "local Tool = {} function Tool:start() self.A() self.B() self.C() self.D() self.E() self.F() end",
+    "local List = {} function List:size() return #self.items end shared.list = setmetatable({ items = {} }, { __index = function(_, key) return List[key] end })",
+    "local icon = { appliedXSize = true } icon.appliedYSize = true",
     "local Bin = { Add = print } for name, f in table.clone(Bin) do Bin[name:lower()] = f end Bin.add()",
   ],
   on: {

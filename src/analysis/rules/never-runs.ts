@@ -18,6 +18,10 @@ export const neverRuns: Rule = {
     [{ "ReplicatedStorage.Rounds Script": "print(1)" }, "Move it to ServerScriptService"],
   ],
   silent: [
+    {
+      "ServerStorage.Games.Lava.Rise Script": "print(1)",
+      "ServerScriptService.Main Script": "game.ServerStorage.Games[shared.round]:Clone().Parent = workspace",
+    },
     { "ServerStorage.Sword Tool": "", "ServerStorage.Sword.Swing LocalScript": "print(1)" },
     {
       "ServerStorage.Burn Script": "print(1)",

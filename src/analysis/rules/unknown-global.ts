@@ -17,8 +17,9 @@ export function localsOf(run: Run): Map<string, Local[]> | undefined {
       byName.set(local.name, named);
       named.push(local);
     }
-    const injected =
-      /\.(spec|test)$/.test(run.node.name) || run.chunk.variables.some(({ name }) => /^[gs]etfenv$/.test(name));
+    const globals = new Set(run.chunk.variables.flatMap(({ name, local }) => (local ? [] : name)));
+    const isTest = /\.(spec|test)$/.test(run.node.name) || (globals.has("it") && globals.has("expect"));
+    const injected = isTest || globals.has("getfenv") || globals.has("setfenv");
     known.set(run, injected ? undefined : byName);
   }
   return known.get(run);
@@ -37,12 +38,19 @@ export const unknownGlobal: Rule = {
     ["do local coins = 1 end print(coins + 1)", "is out of scope here"],
   ],
   silent: [
+    'it("adds", function() expect(1 + 1).to.equal(2) end)',
     "function greet() end greet()",
     "setfenv(1, shared.environment) injected()",
     "if jit then print(1) end",
     {
       "ReplicatedStorage.Import ModuleScript": "return function() getfenv(2).Players = game.Players end",
       "ServerScriptService.Main Script": "require(game.ReplicatedStorage.Import)() Players:GetPlayers()",
+    },
+    {
+      "ServerScriptService.Loader Script": "for _, f in shared.all do setfenv(f, shared.environment) end",
+      "ServerScriptService.A ModuleScript": "return function() server.start() end",
+      "ServerScriptService.B ModuleScript": "return function() server.stop() end",
+      "ServerScriptService.C ModuleScript": "return function() server.pause() end",
     },
   ],
   on: {
@@ -68,11 +76,17 @@ export const unknownGlobal: Rule = {
       // Code that is shared with other hosts tests for their globals.
       if (usage === "test") run.tested.add(name);
       if (run.tested.has(name) && !namesakes && !slipOf(name, locals.keys())) return;
+      const foreign = !namesakes && !api().classes[name]?.service;
+      if (foreign) run.note(fact.expected, name);
+      const signs = [
+        fact.injected(name),
+        ...(foreign ? [fact.key(name), fact.literal(name), fact.expected(name)] : []),
+      ];
       report({
         at,
         message: `"${name}" is not defined.${advice}`,
         severity: throwsOnNil(usage) ? "error" : "warning",
-        unless: [[fact.changesGlobals(""), fact.injected(name)]],
+        unless: signs.map((sign) => [fact.changesGlobals(""), sign]),
       });
     },
   },

@@ -3,9 +3,10 @@ import { definitionsOf, fact } from "../facts.ts";
 import { type MemberUse, throwsOnNil } from "../infer/events.ts";
 import { ENGINE_MADE } from "../infer/instances.ts";
 import { membersOf } from "../infer/members.ts";
+import type { Run } from "../infer/run.ts";
 import { type Instance, isSure, typeName } from "../infer/values.ts";
 import type { Draft, Rule } from "../rule.ts";
-import { hint, slipOf } from "../slips.ts";
+import { hint, isStumble, slipOf } from "../slips.ts";
 
 const current = (members: Members): string[] =>
   [...members.values()].flatMap(({ name, deprecated }) => (deprecated === undefined ? name : []));
@@ -38,7 +39,12 @@ export function memberNames({ className, exact, maybe }: Instance): string[] {
   return found;
 }
 
-function onInstance(object: Instance, { at, name, usage, absent }: MemberUse): Draft | undefined {
+const isEventName = (name: string): boolean =>
+  subclassMembers("Instance")
+    .get(name)
+    ?.every(({ kind }) => kind === "event") ?? false;
+
+function onInstance(object: Instance, { at, name, usage, absent }: MemberUse, run: Run): Draft | undefined {
   const { className, maybe, claimed } = object;
   const unless = [fact.inEngine(`${className}.${name}`)];
   const mayBeChild = usage !== "write" && usage !== "method" && usage !== "call";
@@ -59,8 +65,20 @@ function onInstance(object: Instance, { at, name, usage, absent }: MemberUse): D
       !object.node &&
       object.name === undefined &&
       className !== "Folder" &&
-      className !== "Model";
-    if (!misplaced && !slipOf(name, owned)) return undefined;
+      className !== "Model" &&
+      (!api().classes[className]?.service || isEventName(name));
+    const meant = slipOf(name, owned);
+    if (!misplaced && !meant) return undefined;
+    // A short word with one letter replaced is often another word, which names a child.
+    if (
+      mayBeChild &&
+      !absent &&
+      !misplaced &&
+      name.length < 5 &&
+      meant?.length === name.length &&
+      !isStumble(name.toLowerCase(), meant.toLowerCase())
+    )
+      return undefined;
     if (mayBeChild) unless.push(fact.literal(name), fact.key(name), absent ? fact.moved(name) : fact.named(name));
     if (maybe) unless.push(fact.key(name), usage === "write" ? fact.read(name) : fact.written(name));
   }
@@ -68,7 +86,10 @@ function onInstance(object: Instance, { at, name, usage, absent }: MemberUse): D
   if (claimed) unless.push(fact.key(name), ...(usage === "write" ? [] : [fact.written(name)]));
   const sure = !maybe && (!mayBeChild || absent) && !(claimed && isMemberName(name));
   const message = `${className} has no member "${name}".${hint(name, memberNames(object))}`;
-  return { at, message, severity: sure ? "error" : "warning", unless };
+  // Working games read members with a small first letter, though Roblox documents only some of these spellings.
+  const oldSpelling = usage !== "write" && classMembers(className).has(name.charAt(0).toUpperCase() + name.slice(1));
+  const unproven = oldSpelling || (run.doubts(object) && isMemberName(name));
+  return { at, message, severity: unproven ? "note" : sure ? "error" : "warning", unless };
 }
 
 function onData(use: MemberUse): Draft | undefined {
@@ -76,6 +97,8 @@ function onData(use: MemberUse): Draft | undefined {
   const members = membersOf(object);
   if (!members) return undefined;
   const sure = isSure(object);
+  // A script's own signal class is often annotated as the engine's.
+  const claimed = object.kind === "data" && object.claimed;
   // A string gives nil for a name that it lacks.
   if (object.kind === "string" && usage !== "method") return undefined;
   if (!sure && (isMemberName(name) || !slipOf(name, members.keys()))) return undefined;
@@ -86,7 +109,7 @@ function onData(use: MemberUse): Draft | undefined {
     at,
     message: `${owner} has no member "${name}".${hint(name, current(members))}`,
     severity: sure && throws ? "error" : "warning",
-    unless: sure ? [] : usage === "write" ? [fact.key(name)] : definitionsOf(name),
+    unless: sure && !claimed ? [] : usage === "write" ? [fact.key(name)] : definitionsOf(name),
   };
 }
 
@@ -94,8 +117,11 @@ export const unknownMember: Rule = {
   name: "unknown-member",
   severity: "error",
   summary:
-    "A property, method or event that a class, datatype or library doesn't have. A name that is read may be a child, so it is reported only if it is a slip of a member's name, and no instance has it.",
+    "A property, method or event that a class, datatype or library doesn't have. A name that is read may be a child, so it is reported only if it is a slip of a member's name, and no instance has it. A note where only an annotation gives the class, outside `--!strict`, or a member is read with a small first letter.",
   flagged: [
+    ["local function f(window: Frame) window.Enabled = true end", 'note: Frame has no member "Enabled"'],
+    ["--!strict\nlocal function f(window: Frame) window.Enabled = true end", "warning: Frame has no member"],
+    ['print(Instance.new("Humanoid").hipHeight)', 'note: Humanoid has no member "hipHeight"'],
     ['Instance.new("Part").Colour = Color3.new()', 'Part has no member "Colour". Did you mean "Color"?'],
     ['Instance.new("Part").anchored = true', 'Did you mean "Anchored"?'],
     ["workspace.ChildAdded:Conect(print)", 'Did you mean "Connect"?'],
@@ -113,7 +139,9 @@ export const unknownMember: Rule = {
     ],
   ],
   silent: [
-    "local function f(x) x.Colour = 1 x:Destory() end",
+    "local Signal = {} function Signal:Fire() end local function f(signal: RBXScriptSignal) signal:Fire() end",
+    "local function f(x) x.Colour = 1 x:Explode() end",
+    "local function f(props: Instance) return props.Tent, workspace.Theme end",
     'local host = script.Parent:IsA("Plugin") and script.Parent or nil if host then host:GetMouse() end',
     "local function f(folder: Instance) return folder.Game, folder.Loader, folder['Left Hip'] end",
     "local function f(part: BasePart) part.Shape = Enum.PartType.Ball end",
@@ -127,13 +155,13 @@ export const unknownMember: Rule = {
     },
   ],
   on: {
-    member(use, report) {
+    member(use, report, run) {
       const { object, missing } = use;
       if (!missing || object.kind === "enum") return;
-      const draft = object.kind === "instance" ? onInstance(object, use) : onData(use);
+      const draft = object.kind === "instance" ? onInstance(object, use, run) : onData(use);
       if (draft) report(draft);
     },
-    call({ call, name, object, args }, report) {
+    call({ call, name, object, args }, report, run) {
       const tweens = name === "TweenService.Create";
       const target = tweens ? args[0] : object;
       if (target?.kind !== "instance" || !(tweens || name === "Object.GetPropertyChangedSignal")) return;
@@ -142,14 +170,18 @@ export const unknownMember: Rule = {
       for (const key of keys) {
         const property = key?.kind === "string" ? key.value : undefined;
         if (!key || property === undefined || memberNames(target).includes(property)) continue;
-        const draft = onInstance(target, {
-          at: key.at,
-          object: target,
-          label: undefined,
-          name: property,
-          usage: "write",
-          value: target,
-        });
+        const draft = onInstance(
+          target,
+          {
+            at: key.at,
+            object: target,
+            label: undefined,
+            name: property,
+            usage: "write",
+            value: target,
+          },
+          run,
+        );
         if (draft) report(draft);
       }
     },

@@ -2,6 +2,7 @@ import type { Signature } from "../api/format.ts";
 import { api, type OwnedMember } from "../api/table.ts";
 import type { CallUse } from "../infer/events.ts";
 import { fits, howToMake } from "../infer/fits.ts";
+import type { Run } from "../infer/run.ts";
 import { type Closure, isSure, textOf, typeName, type Value } from "../infer/values.ts";
 import type { Draft, Rule } from "../rule.ts";
 
@@ -22,7 +23,7 @@ function firstMisfit({ parameters }: Signature, args: Value[], mayLack: boolean)
   return undefined;
 }
 
-function againstApi(member: OwnedMember, { call, object, args, spreads }: CallUse): Draft | undefined {
+function againstApi(member: OwnedMember, { call, object, args, spreads }: CallUse, run: Run): Draft | undefined {
   const { owner, name, kind, signatures = [] } = member;
   const onString = call.method && object?.kind === "string";
   if (signatures.length === 0 || (call.method !== (kind === "method") && !onString)) return undefined;
@@ -45,21 +46,29 @@ function againstApi(member: OwnedMember, { call, object, args, spreads }: CallUs
     message: value
       ? `${subject} takes ${type}, not ${typeName(value)}.${howToMake(type)}`
       : `${subject} is missing. It takes ${type}.`,
-    severity: lenient || (!value && api().classes[owner] && !api().classes[type]) ? "warning" : "error",
+    severity: run.doubts(value)
+      ? "note"
+      : lenient || (!value && api().classes[owner] && !api().classes[type])
+        ? "warning"
+        : "error",
   };
 }
 
 const isPlain = (value: Value): boolean =>
   isSure(value) && ["number", "string", "boolean", "data", "instance"].includes(value.kind);
 
-function againstAnnotations({ parameters, method }: Closure, { call, args }: CallUse): Draft | undefined {
+function againstAnnotations(
+  { parameters, method }: Closure,
+  { call, args }: CallUse,
+  strict: boolean,
+): Draft | undefined {
   if (call.method !== method) return undefined;
   for (const [index, value] of args.entries()) {
     const { name, declared } = parameters[index] ?? {};
     if (!declared || !isPlain(declared) || !isPlain(value) || value.kind === "boolean") continue;
     if (declared.kind === value.kind && (declared.kind !== "data" || fits(value, declared.name))) continue;
     const message = `Argument ${index + 1} (${name}) is declared as ${typeName(declared)}, but is given ${typeName(value)}.`;
-    return { at: call.args[index]?.at ?? call.at, message, severity: "warning" };
+    return { at: call.args[index]?.at ?? call.at, message, severity: strict ? "warning" : "note" };
   }
   return undefined;
 }
@@ -68,26 +77,28 @@ export const wrongArgument: Rule = {
   name: "wrong-argument",
   severity: "error",
   summary:
-    "An argument that is missing or of the wrong type. A warning where only an annotation says so, or the engine may not throw.",
+    "An argument that is missing or of the wrong type. A warning where the engine may not throw. Where only an annotation says so, a warning under `--!strict` and otherwise a note.",
   flagged: [
     ['Instance.new("Model"):PivotTo(Vector3.one)', "takes CFrame, not Vector3"],
     ['Instance.new("RemoteEvent"):FireClient("Hello")', "Argument 1 (player) of RemoteEvent:FireClient takes Player"],
     ["print(math.clamp(1, 2))", "Argument 3 (max) of math.clamp is missing"],
     ["task.delay(function() end, 1)", "takes number, not function"],
-    ['local function pay(coins: number) end pay("many")', "is declared as number"],
+    ['local function pay(coins: number) end pay("many")', "note: Argument 1 (coins) is declared as number"],
+    ["local function wake(thread: BindableEvent) coroutine.resume(thread) end", "note: Argument 1"],
   ],
   silent: [
+    'local ok, problem = coroutine.resume(shared.thread) print(string.format("%s", problem))',
     "print(CFrame.new(Vector3.one, Vector3.zero), UDim2.new(1, 0), math.clamp(unpack(shared.range)))",
     'print(("a"):rep(2), string.rep(1, "2"))',
   ],
   on: {
-    call(use, report) {
+    call(use, report, run) {
       const { callee } = use;
       let draft: Draft | undefined;
       // An instance that can't be required has a rule of its own.
       if (use.name === "require" && use.args[0]?.kind === "instance") return;
-      if (callee.kind === "builtin" && !callee.maybe) draft = againstApi(callee.member, use);
-      else if (callee.kind === "function") draft = againstAnnotations(callee.closure, use);
+      if (callee.kind === "builtin" && !callee.maybe) draft = againstApi(callee.member, use, run);
+      else if (callee.kind === "function") draft = againstAnnotations(callee.closure, use, run.strict);
       if (draft) report(draft);
     },
   },

@@ -5,7 +5,8 @@ import type { Rule } from "../rule.ts";
 export const wrongType: Rule = {
   name: "wrong-type",
   severity: "error",
-  summary: "A value that a property or an operator doesn't take.",
+  summary:
+    "A value that a property or an operator doesn't take. A note where only an annotation gives an instance's class, outside `--!strict`.",
   flagged: [
     ['Instance.new("Part").Position = CFrame.new()', "Part.Position takes Vector3, not CFrame"],
     ['Instance.new("Part").Color = BrickColor.Red()', "Color3.fromRGB"],
@@ -13,6 +14,7 @@ export const wrongType: Rule = {
     ['Instance.new("Part").Touched = function() end', "Connect"],
     ["print(Vector3.one + 1)", '"+" doesn\'t work on Vector3 and number'],
     ['print("At " .. Vector3.one)', "tostring"],
+    ['local function greet(name: StringValue) return "Hello, " .. name end', "note: "],
   ],
   silent: [
     'local label = Instance.new("TextLabel") label.Text = 5 label.TextSize = "14" label.Font = 3 label.Parent = nil',
@@ -20,7 +22,7 @@ export const wrongType: Rule = {
     'Instance.new("RemoteFunction").OnServerInvoke = function() end',
   ],
   on: {
-    member({ at, object, name, member, written }, report) {
+    member({ at, object, name, member, written }, report, run) {
       if (!member || !written || member.readOnly) return;
       const subject = `${typeName(object)}.${name}`;
       const type = member.kind === "callback" ? "function" : member.type;
@@ -30,15 +32,20 @@ export const wrongType: Rule = {
         report({
           at,
           message: `${subject} takes ${type.replace("?", "")}, not ${typeName(written)}.${howToMake(type)}`,
+          severity: run.doubts(written) ? "note" : undefined,
         });
       }
     },
-    mismatch({ at, operator, left, right }, report) {
+    mismatch({ at, operator, left, right }, report, run) {
       const advice = operator === ".." ? " Use tostring(...), or an interpolated string." : "";
       const held = [left, right].some((side) => side.kind === "instance" && side.className.endsWith("Value"))
         ? " Use its .Value."
         : advice;
-      report({ at, message: `"${operator}" doesn't work on ${typeName(left)} and ${typeName(right)}.${held}` });
+      report({
+        at,
+        message: `"${operator}" doesn't work on ${typeName(left)} and ${typeName(right)}.${held}`,
+        severity: run.doubts(left) || run.doubts(right) ? "note" : undefined,
+      });
     },
   },
 };

@@ -24,7 +24,9 @@ const NUMBER = /[\d._]+(?:[eE][+-]?)?\w*/y;
 const VALID_NUMBER = /^(?:0[xX][\da-fA-F]+|0[bB][01]+|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)$/;
 const LONG_OPENING = /\[(=*)(\[?)/y;
 const LINE = /[^\r\n]*/y;
-const SINGLE = "(),;#?|&]";
+const SINGLE = "(),;#?|&]{}";
+/** A symbol of several characters has one of these as its second. */
+const SECONDS = ".=/>:[";
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const isLetter = (code: number): boolean => ((code | 32) >= 97 && (code | 32) <= 122) || code === 95;
@@ -96,7 +98,8 @@ export class Lexer {
       return this.token("<string>", value.replace(/^\r?\n/, ""), at);
     }
     this.at = at + 1;
-    const symbol = SINGLE.includes(first) ? first : (this.match(SYMBOL, at)?.[0] ?? first);
+    const alone = SINGLE.includes(first) || (code < 128 && !SECONDS.includes(text[at + 1] ?? " "));
+    const symbol = alone ? first : (this.match(SYMBOL, at)?.[0] ?? first);
     return this.token(symbol, symbol, at);
   }
 
