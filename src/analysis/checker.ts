@@ -31,6 +31,8 @@ export class Checker {
   private readonly verdicts = new Verdicts(this.scripts);
   /** Questions that are not to be put again. */
   private readonly asked = { children: new Set<string>(), names: new Set<string>(), api: new Set<string>() };
+  /** Names that were asked about, even if the answer has expired. */
+  private readonly everAsked = new Set<string>();
   /** Scripts whose questions are yet to be put. */
   private readonly unsettled = new Set<string>();
   private baseline = new Map<string, Candidate[]>();
@@ -164,7 +166,15 @@ export class Checker {
       for (const name of names) if (isNew("names", name)) questions.names.push(name);
       for (const name of api) if (isNew("api", name)) questions.api.push(name);
     }
-    for (const name of questions.names) verdicts.unusedNames.delete(name);
+    // A change in one script can take away the excuse of a finding in another, which has yet to be asked about.
+    for (const script of this.unsettled.size > 0 ? scripts.checked.values() : []) {
+      for (const name of verdicts.doubts(script).names)
+        if (!this.everAsked.has(name) && isNew("names", name)) questions.names.push(name);
+    }
+    for (const name of questions.names) {
+      verdicts.unusedNames.delete(name);
+      this.everAsked.add(name);
+    }
     this.unsettled.clear();
     return questions;
   }

@@ -90,11 +90,14 @@ export class Scripts implements Surroundings, Place {
 
   private replace(id: string, after: Checked | undefined): void {
     const before = this.checked.get(id);
+    // In this order, a fact that both have never ceases to hold.
+    if (after) this.count(after, 1);
     if (before) this.count(before, -1);
-    if (after) {
-      this.count(after, 1);
-      this.checked.set(id, after);
-    } else this.checked.delete(id);
+    for (const module of before?.traits.requires.keys() ?? []) this.requirers.get(module)?.delete(id);
+    for (const module of after?.traits.requires.keys() ?? [])
+      this.requirers.set(module, (this.requirers.get(module) ?? new Set<string>()).add(id));
+    if (after) this.checked.set(id, after);
+    else this.checked.delete(id);
     if (!this.requirers.get(id)?.size) return;
 
     const names = changedNames(before?.exports, after?.exports);
@@ -106,19 +109,13 @@ export class Scripts implements Surroundings, Place {
     }
   }
 
-  private count({ node, traits }: Checked, step: number): void {
+  private count({ traits }: Checked, step: number): void {
     for (const one of traits.facts) {
       const count = (this.facts.get(one) ?? 0) + step;
       if (count > 0) this.facts.set(one, count);
       else this.facts.delete(one);
       const member = count === (step > 0 ? 1 : 0) && memberIn(one);
       if (member) this.vocabulary.count(member, step);
-    }
-    for (const module of traits.requires.keys()) {
-      const requirers = this.requirers.get(module) ?? new Set();
-      this.requirers.set(module, requirers);
-      if (step > 0) requirers.add(node.id);
-      else requirers.delete(node.id);
     }
   }
 }

@@ -7,7 +7,7 @@ const MOST_CANDIDATES = 5000;
 /** `slot1` and `slot2`, `item` and `items`, or `Loader` and `Loaded` are different names. */
 const stem = (name: string): string => name.replace(/\d+/g, "").replace(/[drs]$/, "");
 
-const TAG = /(?<=[a-z\d_])[A-Z]{1,2}(?![a-z])/g;
+const TAG = /(?<=[a-z\d_])([A-Z])(?!\1[a-z])[A-Z]?(?![a-z])/g;
 
 /** As `minX` and `minY` do, or `team` and `teamA`. */
 export const differByTag = (a: string, b: string): boolean => a.replace(TAG, "") === b.replace(TAG, "");

@@ -3,7 +3,8 @@
 import { api } from "./api/table.ts";
 
 const SHORTEST_WORD = 3;
-const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+/** A doubled capital belongs to its word, so that `setSState` has one that `setState` lacks. */
+const WORD = /[a-z]+|([A-Z])\1?[a-z]+|[A-Z]+(?![a-z])/g;
 
 export const wordsOf = (text: string): string[] => text.match(WORD)?.map((word) => word.toLowerCase()) ?? [];
 

@@ -35,9 +35,9 @@ function siblingsOf({ name, written, shapes = [] }: MemberUse): string[] {
   return shapes.flatMap(({ fields }) => [...fields.keys()].filter((other) => isOneEdit(name, other)));
 }
 
-function isUnresolved({ object, member, missing, usage }: MemberUse): boolean {
-  if (object.kind === "table") return missing === true || usage === "write";
-  return !member && (missing === true || object.kind === "unknown");
+function isUnresolved({ object, name, missing, usage, shapes = [] }: MemberUse): boolean {
+  if (object.kind === "table") return usage === "write" || !shapes.some(({ fields }) => fields.has(name));
+  return missing === true || object.kind === "unknown";
 }
 
 export const misspeltName: Rule = {
@@ -46,6 +46,7 @@ export const misspeltName: Rule = {
   summary:
     "A member of a value that the checker can't follow, whose name has a word that is nowhere else in the place or the API, and is one slip from a name that is.",
   flagged: [
+    ["local function show(self) self:setState() self:setSState() end", 'Did you mean "setState"?'],
     ["local function clear(x) x:Destory() end", 'Did you mean "Destroy"?'],
     ["local function f(props) return props.width, props.widh end", 'Did you mean "width"?'],
     [
