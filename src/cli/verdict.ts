@@ -25,6 +25,7 @@ export interface Verdict {
   errors?: Problem[];
   moreErrors?: number;
   checks?: (Problem & { passed: boolean })[];
+  steps?: { tool: string; passed: boolean }[];
 }
 
 function printProblem({ test, context, path, line, source, message, error }: Problem): void {
@@ -35,7 +36,10 @@ function printProblem({ test, context, path, line, source, message, error }: Pro
 }
 
 export function printVerdict(verdict: Verdict): void {
-  const { failures = [], errors = [], checks = [], framework, passed, failed, skipped, reason, note } = verdict;
+  const { failures = [], errors = [], checks = [], steps = [] } = verdict;
+  const { framework, passed, failed, skipped, reason, note } = verdict;
+  for (const step of steps)
+    console.log(`${step.passed ? colour.green("ok  ") : colour.red("FAIL")} ${printable(step.tool)}`);
   for (const problem of [...failures, ...errors, ...checks.filter((check) => !check.passed)]) printProblem(problem);
   const more = verdict.moreFailures ?? verdict.moreErrors;
   if (more) console.log(`… and ${more} more\n`);

@@ -1,5 +1,6 @@
 // run_luau with modules: require, stacks, output, and what it returns.
 
+import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { test } from "../e2e/harness/index.ts";
 
@@ -27,6 +28,17 @@ test("require loads a changed module and its requirers afresh, and the others ke
   expect(await car()).toEqual({ speed: 4, id: 4 });
   const edited = 'R.Config.Source = "return { speed = 5 }" return require(R.Car).speed';
   expect((await luau(client, `require(R.Car) ${edited}`)).returned).toEqual([5]);
+});
+
+test("a module that roblox-ts compiled loads afresh too", async ({ client }) => {
+  const include = (name) => readFileSync(`node_modules/roblox-ts/include/${name}.lua`, "utf8");
+  for (const name of ["RuntimeLib", "Promise"]) await module(client, name, include(name));
+  const imported = 'require(script.Parent.RuntimeLib).import(script, script.Parent, "Config")';
+  await module(client, "Car", `return ${imported}.speed`);
+  for (const speed of [1, 2, 3]) {
+    await module(client, "Config", `return { speed = ${speed} }`);
+    expect((await luau(client, "return require(R.Car)")).returned).toEqual([speed]);
+  }
 });
 
 test("a module that failed, or was stopped while it loaded, is tried again", async ({ client }) => {

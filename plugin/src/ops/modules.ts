@@ -52,6 +52,14 @@ function forgetRemoved(): void {
   for (const [module, { loader }] of loaded) if (!loader && !module.IsDescendantOf(game)) loaded.delete(module);
 }
 
+/** roblox-ts's runtime claims each module that it imports in `_G`, and a fresh copy of it refuses a claimed one. */
+function releaseClaims(claimant: unknown): void {
+  if (!typeIs(claimant, "table")) return;
+  const claims = _G as Map<unknown, unknown>;
+  for (const [module, owner] of claims)
+    if (rawequal(owner, claimant) && typeIs(module, "Instance")) claims.delete(module);
+}
+
 function load(module: ModuleScript, bind: Bind): Loaded {
   loads += 1;
   if (loads % LOADS_PER_SWEEP === 0) forgetRemoved();
@@ -60,6 +68,7 @@ function load(module: ModuleScript, bind: Bind): Loaded {
   if (!chunk) error(problem, 0);
   const entry: Loaded = { module, text, fullName, loader: coroutine.running(), requires: new Set(), freshIn: round };
   bind(chunk, { script: module, require: requireFor(bind, entry) });
+  releaseClaims(loaded.get(module)?.value);
   loaded.set(module, entry);
   const [ok, results] = xpcall(() => packResults(chunk), noteTrace);
   entry.loader = undefined;
