@@ -11,7 +11,7 @@ Values are converted by the property's type: Vector3 [1,2,3], UDim2 [0.5,0,0,40]
 
 context: auto (the playtest's server if one runs, else edit), edit, server, client or client-N. Changes in a playtest end with it, and edits don't reach a running one. Script tools use edit. studio (a window's id or place name) is needed only with several windows.
 
-Look: get_instance_tree, search_instances, get_properties, grep_scripts, get_class_info. Build: create_instance (children nest), set_properties; put many writes in one batch, which is all or nothing and one undo step. Scripts: get_script_source, then edit_script; write_script for new ones. Use run_luau only for what no tool does. Prove a change with run_playtest, or playtest_control (mode "play"), get_ui, the input tools and wait_for; errors are in read_console.
+Look: get_instance_tree, search_instances, get_properties, grep_scripts, get_class_info. Build: create_instance (children nest), set_properties; put many writes in one batch, which is all or nothing and one undo step. Scripts: get_code_map, get_script_source, then edit_script; write_script for new ones. Fix the findings that a write returns. Use run_luau only for what no tool does. Prove a change with run_playtest, or playtest_control (mode "play"), get_ui, the input tools and wait_for; errors are in read_console.
 
 A cut result says so first, with the offset that continues it. If an error says that a call may have applied, ask get_request_status before you repeat it. More: the resource ${GUIDE_URI}.`;
 
@@ -57,7 +57,7 @@ Attributes and what Luau returns have no declared type, so they are tagged: \`{"
 
 Reads give the text that the editor shows, saved or not. Lines count from 1, and ranges include both ends. A final line break ends the last line and starts no other. Text survives byte for byte, except that CRLF becomes LF.
 
-Each read and write gives a \`revision\`, a hash of the text. Pass it to a write, and the write is refused if the script has changed since. \`get_script_source\` with a \`revision\` reads a text that a write, Luau or an undo replaced or removed. The last 64 MB of those are kept until the plugin reloads, and all of the latest call's. A write reports a syntax error but still stores the text.
+Each read and write gives a \`revision\`, a hash of the text. Pass it to a write, and the write is refused if the script has changed since. \`get_script_source\` with a \`revision\` reads a text that a write, Luau or an undo replaced or removed. The last 64 MB of those are kept until the plugin reloads, and all of the latest call's. A write reports a syntax error but still stores the text. Its \`findings\` are the mistakes that it brought, here or in other scripts: an error throws or hangs when its line runs, and a warning very likely does. \`-- nikmcp: allow RULE\` silences one.
 
 \`regex: true\` is RE2 syntax, not a Lua pattern: \`\\d+\`, not \`%d+\`. Replacements take \`$1\`.
 

@@ -57,7 +57,8 @@ export class RunningCall implements ToolCall {
   /** Good for the first operation, and for asking about it. By the second, a playtest may have restarted. */
   #admittedPeer: string | undefined;
   #hasAsked = false;
-  #lastOperationSucceeded = false;
+  /** The last operation succeeded, or failed only to correct our guess at a script's text. */
+  #dockLacksError = false;
   #hasChanged = false;
   readonly #cancelled = new AbortController();
 
@@ -176,24 +177,25 @@ export class RunningCall implements ToolCall {
       timeoutMs: timeoutSeconds ? Math.ceil(timeoutSeconds * 1000) : this.timeoutMs,
     };
     const signal = options.signal ?? this.signal;
-    this.#lastOperationSucceeded = false;
+    this.#dockLacksError = false;
     const peer = request.context === this.location.context && !this.#hasAsked ? this.#admittedPeer : undefined;
     this.#hasAsked = true;
     const result = await this.resources.studio
       .send(this.location.window.id, request, signal, peer)
       .catch((error: unknown) => {
+        this.#dockLacksError = error instanceof OperationError && error.failure.misreads !== undefined;
         // An operation that Studio refused or rolled back has changed nothing.
         this.#hasChanged ||= part !== "preparing" && !(error instanceof OperationError);
         throw request.context === "edit" && request.target ? pointToStarter(error, request.target) : error;
       });
-    this.#lastOperationSucceeded = true;
+    this.#dockLacksError = true;
     this.#hasChanged ||= part !== "preparing";
     return result;
   }
 
   /** Tells the dock of a failure that Studio has not seen, which it would otherwise list as a success. */
   tellDock(error: string): void {
-    if (!this.#lastOperationSucceeded) return;
+    if (!this.#dockLacksError) return;
     const { timeoutMs } = this;
     const about = { context: "edit" as const, tools: [], client: this.client.name, call: this.#id, timeoutMs };
     const request = { ...about, id: newRequestId("preparing"), op: "failed" as const, args: { error: excerpt(error) } };

@@ -85,6 +85,23 @@ test("a deletion that is a server's first call names what it breaks", async () =
   ]);
 });
 
+test("a deletion names a script that the user has only just written", async ({ client, studio }) => {
+  await client.ok("get_script_analysis");
+  await studio.edit(
+    "Build",
+    `local map = Instance.new("Folder", workspace) map.Name = "Map" Instance.new("Part", map).Name = "Door"
+    Instance.new("Script", game.ServerScriptService).Source = "workspace.Map.Door:Destroy()"`,
+  );
+  const { findings } = (await client.ok("delete_instance", { path: "Workspace.Map.Door" })).json;
+  expect(findings).toEqual([expect.stringContaining('Map has no child "Door"')]);
+});
+
+test("what is typed in an editor and not saved is what gets checked", async ({ client, studio }) => {
+  await write(client, SHOP, MODULE, "ModuleScript");
+  await studio.typeInEditor(`game.${SHOP}`, MODULE.replace("buy", "sell"));
+  expect((await write(client, MAIN, BUYER)).findings).toEqual([expect.stringContaining('"buy"')]);
+});
+
 test("the user's changes count, and their findings aren't the write's", async ({ client, studio }) => {
   await write(client, SHOP, MODULE, "ModuleScript");
   await write(client, MAIN, `${BUYER}print(1)\n`);

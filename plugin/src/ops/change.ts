@@ -9,7 +9,7 @@ import { followWrite } from "./code";
 export const change: Operation<"change"> = {
   access: "tree",
   run: ({ changes, since }, call) => {
-    const followed = since === undefined ? undefined : followWrite(since, changes);
+    const followed = since === undefined ? undefined : followWrite(since, changes, call);
     let results: ChangeResult[] = [];
     let notes: string[] = [];
     const { recording } = write(call, (step) => {

@@ -17,9 +17,7 @@ import type { ChangesAround, CodeAnswers, CodeChanges, CodeQuestions } from "../
 const TEXT_BYTES_PER_REPLY = 2_000_000;
 /** How many of a parent's children are looked at for namesakes and near names. */
 const SIBLINGS_COMPARED = 1000;
-
-/** By the parent's id, the names that code uses and that it had no child of. No event tells of a child's new name. */
-const missing = new Map<string, Set<string>>();
+const DISPLACED_ENROLLED = 1000;
 
 function inPlace(id: string): Instance | undefined {
   const instance = indexed(id);
@@ -36,28 +34,28 @@ function changesWithTexts(since: number, sent?: Set<string>): CodeChanges {
   });
 }
 
-function enrolArrivals(): void {
-  for (const [id, names] of missing) {
-    const parent = inPlace(id);
-    if (!parent) missing.delete(id);
-    for (const name of names) {
-      const child = parent?.FindFirstChild(name);
-      if (!child || !isInPlace(child)) continue;
-      enrol(child);
-      names.delete(name);
-    }
-  }
-}
-
-const displaces = (change: Change): boolean =>
+const displaces = (change: Change): change is Change & { path: string } =>
   change.op === "remove" ||
   (change.op === "set" && (change.properties ?? []).some(([name]) => name === "Name" || name === "Parent"));
 
+/** Code may name an instance that the checker has not asked about yet, and after the write it would be too late. */
+function enrolDisplaced(changes: Change[], call: Call): void {
+  const paths = new Paths(call.breathe);
+  let room = DISPLACED_ENROLLED;
+  for (const change of changes) {
+    if (room === 0) return;
+    if (!displaces(change)) continue;
+    room -= 1;
+    const target = paths.find(change.path);
+    if (target) enrol(target);
+  }
+}
+
 /** Call it before a write, and what it returns after. Neither fails the write. */
-export function followWrite(since: number, changes: Change[]): (results: ChangeResult[]) => ChangesAround | undefined {
+export function followWrite(since: number, changes: Change[], call: Call): (results: ChangeResult[]) => ChangesAround | undefined {
   let before: CodeChanges | undefined;
   attempt("following the scripts up to a write", () => {
-    if (changes.some(displaces)) enrolArrivals();
+    enrolDisplaced(changes, call);
     before = changesWithTexts(since);
   });
   return (results) => {
@@ -102,7 +100,6 @@ function answerChildren(questions: CodeQuestions["children"], call: Call): Pick<
       continue;
     }
     children.push({ parent: id, name, found: [] });
-    missing.set(id, (missing.get(id) ?? new Set<string>()).add(name));
     if (!near.has(id)) near.set(id, [...new Set(family.map((child) => readable(child.Name)))]);
   }
   return { children, near: [...near] };

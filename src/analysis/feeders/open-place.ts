@@ -67,6 +67,7 @@ export class OpenPlace {
       const { checker, feeder } = this;
       if (before.version === after.version) return { findings: [], copies: [] };
       if (feeder.version >= after.version) throw new ToolError("Another call was reading the scripts at that moment.");
+      const { loads } = feeder;
       if (before.version > feeder.version) await checker.sync(await feeder.take(before));
       const displaced = after.remove.length > 0 || after.put.some((node) => feeder.hasMoved(node));
       const written = after.put.flatMap(({ id, stamp }) => (stamp === undefined ? [] : id));
@@ -79,7 +80,10 @@ export class OpenPlace {
       const copies = [...feeder.nodes.values()].flatMap(({ id, source }) =>
         replaced.has(source) && !own.has(id) ? id : [],
       );
-      return { findings: await checker.change(change, displaced ? undefined : written), copies };
+      const findings = await checker.change(change, displaced ? undefined : written);
+      // It has then read the place as the write left it, and can't tell what is new.
+      if (feeder.loads !== loads) throw new ToolError("The checker had to start again.");
+      return { findings, copies };
     });
   }
 

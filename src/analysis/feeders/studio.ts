@@ -20,6 +20,8 @@ const keyOf = ({ parent = "", name }: { parent?: string | undefined; name: strin
 export class StudioFeeder implements Feeder {
   /** Of the plugin's index, as far as the checker has been told. */
   version = 0;
+  /** How often the whole place has been read. */
+  loads = 0;
   /**
    * Answers that can only excuse code are taken from memory, which spares most writes a round trip. Whatever could
    * lead to a finding is always asked.
@@ -42,6 +44,7 @@ export class StudioFeeder implements Feeder {
 
   async load(): Promise<TreeNode[]> {
     const changes = await this.caller.ask("codeChanges", { since: 0 }, UNCANCELLED);
+    this.loads += 1;
     this.nodes.clear();
     this.#named.clear();
     return (await this.take(changes)).put;
