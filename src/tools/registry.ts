@@ -5,6 +5,7 @@ import * as attributes from "./families/attributes.ts";
 import { defineBatch } from "./families/batch.ts";
 import * as capture from "./families/capture.ts";
 import * as classes from "./families/classes.ts";
+import * as code from "./families/code.ts";
 import * as files from "./families/files.ts";
 import * as history from "./families/history.ts";
 import * as input from "./families/input.ts";
@@ -36,7 +37,7 @@ export const FAMILIES: Record<string, Record<string, Tool>[]> = {
   "Reading the place": [tree, place, classes],
   "Properties, attributes and tags": [properties, attributes],
   "Changing the place": [instances, space],
-  Scripts: [scripts, scriptEdits, sync],
+  Scripts: [scripts, scriptEdits, code, sync],
   Playtests: [
     playtest,
     { runPlaytest: defineRunPlaytest(invocationOf) },

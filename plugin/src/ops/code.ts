@@ -52,7 +52,11 @@ function enrolDisplaced(changes: Change[], call: Call): void {
 }
 
 /** Call it before a write, and what it returns after. Neither fails the write. */
-export function followWrite(since: number, changes: Change[], call: Call): (results: ChangeResult[]) => ChangesAround | undefined {
+export function followWrite(
+  since: number,
+  changes: Change[],
+  call: Call,
+): (results: ChangeResult[]) => ChangesAround | undefined {
   let before: CodeChanges | undefined;
   attempt("following the scripts up to a write", () => {
     enrolDisplaced(changes, call);

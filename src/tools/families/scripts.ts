@@ -92,5 +92,3 @@ export const grepScripts = defineTool({
     return new Listing({ length: matches.length, at }, { unit: "matches", limit, empty });
   },
 });
-
-export * from "./code.ts";
