@@ -84,8 +84,24 @@ local function register(_: any, name: string)
 	write(table.move({ { name = name, id = id, mask = 0xFFFFFFFF } }, 1, 1, #read() + 1, table.clone(read())))
 end
 
+local function unregister(_: any, name: string)
+	if name == "Default" then
+		types.fail("The default collision group cannot be unregistered")
+	end
+	local gone, kept = find("name", name), {}
+	for _, group in read() do
+		if group ~= gone then
+			-- Its id is free again, and a new group collides with all.
+			group.mask = if gone then bit32.replace(group.mask, 1, gone.id) else group.mask
+			table.insert(kept, group)
+		end
+	end
+	write(kept)
+end
+
 classes.define("PhysicsService", {
 	methods = {
+		UnregisterCollisionGroup = unregister,
 		RegisterCollisionGroup = register,
 		CreateCollisionGroup = function(service, name)
 			register(service, name)

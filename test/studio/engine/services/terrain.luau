@@ -2,9 +2,11 @@
 
 local CFrame = require("datatypes/cframe")
 local classes = require("core/classes")
+local colors = require("datatypes/colors")
 local enums = require("datatypes/enums")
 local tree = require("core/tree")
 local types = require("core/types")
+local variants = require("core/variants")
 local vectors = require("datatypes/vectors")
 
 local Air, Vector3 = enums.Enum.Material.Air, vectors.Vector3
@@ -80,8 +82,69 @@ local function readVoxels(terrain: any, region: any, resolution: number): (any, 
 	return materials, occupancies
 end
 
+local function cornerAt(cells: number): any
+	return vectors.Vector3int16.new(cells, cells, cells)
+end
+
+local EXTENTS = types.define("Region3int16", {})({ Min = cornerAt(-32_000), Max = cornerAt(32_000) })
+
+-- The reference calls it approximate. This counts the boxes of the edits that added something.
+local function countCells(terrain: any): number
+	local cells = 0
+	for _, made in terrain.properties.voxels or {} do
+		if made.material ~= Air and not made.from then
+			cells += math.ceil(made.size.X * made.size.Y * made.size.Z / RESOLUTION ^ 3)
+		end
+	end
+	return math.min(cells, 2 ^ 31 - 1)
+end
+
+local function copyRegion(terrain: any, region: any): any
+	if region ~= EXTENTS then
+		types.notSimulated("Copying a part of the terrain")
+	end
+	local copy, words = tree.create("TerrainRegion"), {}
+	for index, made in terrain.properties.voxels or {} do
+		words[index] = `{made.shape} {made.frame} {made.size} {made.material} {made.from}`
+	end
+	copy.voxels = terrain.properties.voxels
+	copy.hidden = { SmoothGrid = variants.write(table.concat(words, ";"), "BinaryString") }
+	return copy.instance
+end
+
+local function pasteRegion(terrain: any, region: any, at: any, pasteEmptyCells: boolean)
+	local copy = tree.nodeOf(region)
+	if at ~= EXTENTS.Min or not pasteEmptyCells or not copy.voxels then
+		types.notSimulated("Pasting anything but a copy of the whole terrain, in its place and with its empty cells,")
+	end
+	tree.store(terrain, "voxels", copy.voxels)
+end
+
+-- By material, three bytes, as a file keeps them.
+local function colorsOf(terrain: any, material: any): { [string]: { number } }
+	local saved = terrain.hidden and terrain.hidden.MaterialColors or terrain.class.storedDefaults.MaterialColors
+	return if saved.MaterialColors[material.Name]
+		then saved.MaterialColors
+		else types.fail("Unsupported terrain material")
+end
+
+local function setMaterialColor(terrain: any, material: any, color: any)
+	local all = table.clone(colorsOf(terrain, material))
+	all[material.Name] = colors.toBytes(color)
+	terrain.hidden = terrain.hidden or {}
+	terrain.hidden.MaterialColors = { MaterialColors = all }
+end
+
 classes.define("Terrain", {
+	defaults = { MaxExtents = EXTENTS },
 	methods = {
+		GetMaterialColor = function(terrain, material)
+			return colors.Color3.fromRGB(table.unpack(colorsOf(terrain, material)[material.Name]))
+		end,
+		SetMaterialColor = setMaterialColor,
+		CountCells = countCells,
+		CopyRegion = copyRegion,
+		PasteRegion = pasteRegion,
 		FillBlock = function(terrain, frame, size, material)
 			edit(terrain, "block", frame, size, material)
 		end,
