@@ -9,6 +9,9 @@ const TOOL_OF: Partial<Record<OperationName, string>> = {
   logs: "read_console",
   describe: "get_class_info",
   history: "undo",
+  createCheckpoint: "create_checkpoint",
+  compareCheckpoint: "get_changes",
+  restoreCheckpoint: "restore_checkpoint",
   logpoints: "set_logpoints",
 };
 

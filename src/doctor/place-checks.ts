@@ -60,4 +60,36 @@ export const PLACE_CHECKS: EngineCheck[] = [
         local copy = files:DeserializeInstancesAsync(files:SerializeInstancesAsync({ model }))[1]
         return string.format("%g,%g,%s", copy.WorldPivot.X, copy:GetScale(), copy:GetAttribute("Key").Name)`),
   },
+  {
+    name: "checkpoints: a comparison sees each change, and a restore brings back what was destroyed",
+    expected: ["3,0,true"],
+    async observe(lab) {
+      await lab.luau(`local model = Instance.new("Model")
+        local part = Instance.new("Part", model)
+        part.Size, part.Color = Vector3.new(1, 2, 3), Color3.new(1, 0, 0)
+        Instance.new("ModuleScript", model).Source = "return 1"
+        model.Name, model.Parent = "Kept", scratch
+        Instance.new("ObjectValue", model).Value = part`);
+      const { id: checkpoint } = await lab.ask("createCheckpoint", { name: "doctor", root: `${lab.scratch}.Kept` });
+      await lab.luau(`scratch.Kept.Part:Destroy()
+        scratch.Kept.ModuleScript.Source = "return 2"
+        Instance.new("Folder", scratch.Kept)`);
+      const { total } = await lab.ask("compareCheckpoint", { checkpoint });
+      const { left } = await lab.ask("restoreCheckpoint", { checkpoint, force: true });
+      const isBack = await lab.luau(`local model = scratch.Kept
+        return model.Part.Size == Vector3.new(1, 2, 3) and model:FindFirstChildOfClass("ObjectValue").Value == model.Part
+          and model.ModuleScript.Source == "return 1" and not model:FindFirstChild("Folder")`);
+      return [total, left.total, isBack];
+    },
+  },
+  {
+    name: "checkpoints: the same terrain is saved as the same bytes",
+    expected: ["true"],
+    observe: (lab) =>
+      lab.luau(`local function saved()
+          local region = workspace.Terrain:CopyRegion(workspace.Terrain.MaxExtents)
+          return buffer.tostring(game:GetService("SerializationService"):SerializeInstancesAsync({ region }))
+        end
+        return saved() == saved()`),
+  },
 ];

@@ -16,8 +16,11 @@ const LOOKING: ReadonlySet<OperationName> = new Set([
   "census",
   "codeAnswers",
   "codeChanges",
+  "compareCheckpoint",
+  "createCheckpoint",
   "describe",
   "enumItems",
+  "listCheckpoints",
   "logs",
   "place",
   "playState",
@@ -38,6 +41,7 @@ const DECIDING: ReadonlySet<OperationName> = new Set([
   "mouse",
   "navigate",
   "playAgent",
+  "restoreCheckpoint",
   "select",
 ] as const);
 

@@ -41,7 +41,7 @@ const ENGINE_CLASSES = new Set<string>([
 
 const creatable = new Map<string, boolean>();
 
-function isCreatable(className: string): boolean {
+export function isCreatable(className: string): boolean {
   let known = creatable.get(className);
   // Without reflection, the error of a class that can't be created is the answer.
   known ??= hasReflection
@@ -56,9 +56,11 @@ function isMarked(instance: Instance): boolean {
   return !tagsOf(instance).isEmpty();
 }
 
-function isUsers(instance: Instance, service: Instance): boolean {
+export const isAuthored = (service: Instance): boolean => AUTHORED.has(service.ClassName);
+
+/** Whether somebody other than the engine put the instance into a hidden service. */
+export function isPlanted(instance: Instance, service: Instance): boolean {
   const className = instance.ClassName;
-  if (isMarked(instance)) return true;
   if (instance.IsA("LuaSourceContainer")) return className !== "CoreScript";
   if (!isCreatable(className) || (ENGINE_CLASSES.has(className) && instance !== service)) return false;
   // A playtest keeps the remotes of Roblox's own scripts in the first, and every saved place has the second.
@@ -69,7 +71,7 @@ function isUsers(instance: Instance, service: Instance): boolean {
 function holdsUsersWork(service: Instance): boolean {
   const stack = [service];
   const visit = (instance: Instance): boolean => {
-    if (isUsers(instance, service)) return true;
+    if (isMarked(instance) || isPlanted(instance, service)) return true;
     for (const child of instance.GetChildren()) stack.push(child);
     return false;
   };
@@ -86,7 +88,7 @@ function holdsUsersWork(service: Instance): boolean {
  * an instance, a tag or an attribute, since backdoors hide in odd services. Never Studio's own, such as CoreGui.
  */
 export function userServices(): Instance[] {
-  return reachableServices().filter((service) => AUTHORED.has(service.ClassName) || holdsUsersWork(service));
+  return reachableServices().filter((service) => isAuthored(service) || holdsUsersWork(service));
 }
 
 /** The children that a walk goes on to. */

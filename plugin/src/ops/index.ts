@@ -6,6 +6,7 @@ import { approve } from "./approve";
 import { census } from "./census";
 import { change } from "./change";
 import { changedSince } from "./changed-since";
+import { checkpointOperations } from "./checkpoints";
 import { codeAnswers, codeChanges } from "./code";
 import { describe, enumItems } from "./describe";
 import { environment } from "./environment";
@@ -47,5 +48,6 @@ export const operations: OperationTable = {
   events: { access: "read", run: recentEvents },
   // The dock reads the request when it finishes.
   failed: { access: "read", run: () => true },
+  ...checkpointOperations,
   ...playOperations,
 };

@@ -1,3 +1,4 @@
+import type { CheckpointOperations } from "./checkpoints.d.ts";
 import type { CodeOperations } from "./code.d.ts";
 import type { ContextName, None, Signature } from "./common.d.ts";
 import type { PluginEvent } from "./events.d.ts";
@@ -9,6 +10,7 @@ import type { WriteOperations } from "./writes.d.ts";
 export interface Operations
   extends ReadOperations,
     WriteOperations,
+    CheckpointOperations,
     CodeOperations,
     PlayOperations,
     LogpointOperations {

@@ -11,6 +11,7 @@ import { Activity } from "./state/activity";
 import { Questions } from "./state/questions";
 import { addToolbar } from "./toolbar";
 import { activityView } from "./views/activity";
+import { checkpointsView } from "./views/checkpoints";
 import { questionView } from "./views/question";
 import { settingsView } from "./views/settings";
 import { type StatusSources, statusView } from "./views/status";
@@ -76,6 +77,7 @@ export function startDock(owner: Plugin, executor: Executor, sources: StatusSour
     { title: "Status", view: statusView(sources) },
     { title: "Settings", view: settingsView(store) },
     { title: "Activity", view: activityView(activity, store) },
+    { title: "Checkpoints", view: checkpointsView(executor, store) },
   ]);
   pages.draw();
   fill("MainBackground", { Size: UDim2.fromScale(1, 1) }, [pages.root, question.root]).Parent = widget;

@@ -27,7 +27,7 @@ export const sees = (studio: SimulatedStudio, words: string | RegExp) =>
   eventually(() => screen(studio)).toMatch(words);
 
 /** Opens the dock, at its narrowest, on a tab. */
-export async function openTab(studio: SimulatedStudio, tab: "Status" | "Settings" | "Activity") {
+export async function openTab(studio: SimulatedStudio, tab: "Status" | "Settings" | "Activity" | "Checkpoints") {
   await eventually(() => studio.eval("return #game.PluginGuiService:GetDescendants() > 1")).toBe(true);
   resizeWidgets(studio, 260, 400);
   if (openWidgets(studio).length === 0) studio.click("MCP Status");

@@ -13,10 +13,15 @@ export interface View {
 /** Shows and draws one page at a time. */
 export function tabs(pages: { title: string; view: View }[]): View {
   let current = 0;
-  const share = 1 / pages.size();
+  // By the length of the titles, so that the longest fits in the narrowest dock.
+  const widthOf = (title: string): number => title.size() + 2;
+  const whole = pages.reduce((sum, { title }) => sum + widthOf(title), 0);
+  let left = 0;
   const handles = pages.map(({ title }, index) => {
     const mark = fill("DialogMainButton", { Size: fullWidth(2), Position: new UDim2(0, 0, 1, -2) });
-    const place = { Size: UDim2.fromScale(share, 1), Position: UDim2.fromScale(share * index, 0) };
+    const share = widthOf(title) / whole;
+    const place = { Size: UDim2.fromScale(share, 1), Position: UDim2.fromScale(left, 0) };
+    left += share;
     const handle = pressable({ ...place, Text: title }, [mark], () => {
       current = index;
       draw();

@@ -1,0 +1,174 @@
+// Checkpoints: `snapshot.ts` reads the place, `compare.ts` finds what differs from an earlier reading, `restore.ts`
+// patches the place back, and `store.ts` keeps the readings. Instances are known by identity, never by path.
+
+import { logError } from "../../diagnostics/events";
+import { fail } from "../failure";
+import { isInPlace } from "../in-place";
+import { hasReflection, NO_REFLECTION } from "../reflection";
+import { isAuthored, isPlanted, userServices } from "../user-services";
+import { keyOf, latestOf } from "./identity";
+import { differenceOf, heldAt, type Shot, shoot } from "./shot";
+import { copyGround, type Ground, isSameGround, terrain } from "./terrain";
+
+const MAX_INSTANCES = 200_000;
+const MAX_MEGABYTES = 200;
+/** A place that has outgrown the limits since its checkpoint can still be put back. */
+const GROWTH = 2;
+
+export interface Snapshot {
+  /** `game`, or the root and whatever has been moved out of it. */
+  roots: Instance[];
+  /** Parents come before their children. */
+  order: Shot[];
+  shots: Map<Instance, Shot>;
+  scripts: number;
+  ground?: Ground;
+  /** A part with each mesh that is in use, so that a mesh comes back without a download. */
+  meshes: Map<string, MeshPart>;
+}
+
+function serviceOf(instance: Instance): Instance {
+  let at = instance;
+  while (at.Parent && at.Parent !== game) at = at.Parent;
+  return at;
+}
+
+function textBytes({ source = "", values, attributes }: Shot): number {
+  let bytes = source.size();
+  if (values) for (const [, value] of values) if (typeIs(value, "string")) bytes += value.size();
+  if (attributes) for (const [, value] of attributes) if (typeIs(value, "string")) bytes += value.size();
+  return bytes;
+}
+
+/** A dangling reference and one to the copy that replaced its target are no difference, but not the same either. */
+function isInterchangeable(a: Shot, b: Shot): boolean {
+  if (a.instance !== b.instance || a.isCentred !== b.isCentred || a.isView !== b.isView) return false;
+  if (b.values)
+    for (const [index, value] of b.values) if (typeIs(value, "Instance") && heldAt(a, index) !== value) return false;
+  return differenceOf(a, b) === undefined;
+}
+
+class Reading {
+  readonly snapshot: Snapshot = { roots: [], order: [], shots: new Map(), scripts: 0, meshes: new Map() };
+  private counted = 0;
+  private bytes = 0;
+
+  /** What is as it was in `earlier` is shared with it, so that a further checkpoint costs little memory. */
+  constructor(
+    private readonly breathe: () => void,
+    private readonly earlier: Snapshot | undefined,
+    private readonly allowance: number,
+  ) {}
+
+  /** `services`: those to read even if they hold nothing of the user's now. */
+  addRoot(root: Instance, services: Instance[] = []): void {
+    this.snapshot.roots.push(root);
+    const tops = root === game ? [...new Set([...userServices(), ...services])] : [root];
+    for (const top of tops) {
+      this.counted += top.GetDescendants().size() + 1;
+      this.checkLimits();
+      this.breathe();
+    }
+    if (root === game) this.add(game, true, true);
+    for (const top of tops) this.walk(top);
+  }
+
+  finish(): Snapshot {
+    const { snapshot, earlier } = this;
+    if (!snapshot.shots.has(terrain())) return snapshot;
+    const ground = copyGround();
+    snapshot.ground = earlier?.ground && isSameGround(earlier.ground, ground) ? earlier.ground : ground;
+    this.bytes += ground.copy?.saved.size() ?? 0;
+    this.checkLimits();
+    return snapshot;
+  }
+
+  private checkLimits(): void {
+    const advice =
+      this.allowance === 1 ? "Pass root to take a part of the place." : "Delete what was added, or use undo.";
+    if (this.counted > MAX_INSTANCES * this.allowance) {
+      fail("limit", `That is ${this.counted} instances or more, and a checkpoint holds 200,000. ${advice}`);
+    }
+    if (this.bytes > MAX_MEGABYTES * 1e6 * this.allowance) {
+      fail("limit", `That is more text and terrain than the ${MAX_MEGABYTES} MB that a checkpoint holds. ${advice}`);
+    }
+  }
+
+  private walk(top: Instance): void {
+    const service = serviceOf(top);
+    const isHidden = !isAuthored(service);
+    const stack = [top];
+    for (let instance = stack.pop(); instance; instance = stack.pop()) {
+      this.breathe();
+      if (this.snapshot.shots.has(keyOf(instance))) continue;
+      let isEngines = false;
+      if (isHidden) {
+        const [readable, planted] = pcall(isPlanted, instance, service);
+        if (!readable) {
+          logError("reading an instance for a checkpoint", planted);
+          continue;
+        }
+        isEngines = !planted;
+      } else if (service.ClassName === "Players" && instance.IsA("Player")) {
+        // In Team Create, each editor is one.
+        continue;
+      }
+      this.add(instance, isEngines, isEngines || (instance === service && !isHidden));
+      const children = instance.GetChildren();
+      for (const index of $range(children.size() - 1, 0, -1)) stack.push(children[index]);
+    }
+  }
+
+  private add(instance: Instance, isEngines: boolean, isFixed: boolean): void {
+    const { snapshot, earlier } = this;
+    const key = keyOf(instance);
+    let shot = shoot(instance, !isEngines);
+    if (isFixed) shot.isFixed = true;
+    const old = earlier?.shots.get(key);
+    if (old && isInterchangeable(old, shot)) shot = old;
+    snapshot.shots.set(key, shot);
+    snapshot.order.push(shot);
+    if (shot.kind.isScript) snapshot.scripts += 1;
+    if (shot.kind.className === "MeshPart") this.keepMesh(instance as MeshPart);
+    this.bytes += textBytes(shot);
+    if (this.bytes > MAX_MEGABYTES * 1e6) this.checkLimits();
+  }
+
+  private keepMesh(part: MeshPart): void {
+    const uri = part.MeshContent.Uri ?? "";
+    if (this.snapshot.meshes.has(uri)) return;
+    let spare = this.earlier?.meshes.get(uri);
+    if (!spare) {
+      spare = new Instance("MeshPart");
+      spare.ApplyMesh(part);
+    }
+    this.snapshot.meshes.set(uri, spare);
+  }
+}
+
+export function takeSnapshot(root: Instance, breathe: () => void, earlier?: Snapshot): Snapshot {
+  if (!hasReflection) fail("unavailable", `Checkpoints can't list properties. ${NO_REFLECTION.message}`);
+  const reading = new Reading(breathe, earlier, 1);
+  reading.addRoot(root);
+  return reading.finish();
+}
+
+/** The present of all that `past` covers. */
+export function retake(past: Snapshot, breathe: () => void): Snapshot {
+  const reading = new Reading(breathe, past, GROWTH);
+  if (past.roots[0] === game) {
+    reading.addRoot(
+      game,
+      game.GetChildren().filter((service) => past.shots.has(service)),
+    );
+    return reading.finish();
+  }
+  // The first is the root. Any later one that is still unread has been moved out of it.
+  for (const { instance } of past.order) {
+    breathe();
+    if (reading.snapshot.shots.has(keyOf(instance))) continue;
+    const live = latestOf(instance);
+    if (isInPlace(live)) reading.addRoot(live);
+  }
+  return reading.finish();
+}
