@@ -97,8 +97,8 @@ function readTagged(tag: string, inner: unknown): Readings {
   return { as: { [type]: payload }, plain: type };
 }
 
-/** Every type that a value could mean. A tagged value means just one. */
-export function readValue(value: unknown): Readings {
+/** Every one of the types that a value could mean. A tagged value means just one. */
+export function readValue(value: unknown, types: TypeName[] = TYPES): Readings {
   if (isDeeperThan(value, MAX_NESTING)) throw new ToolError(`The value is nested over ${MAX_NESTING} deep, the limit.`);
   const tag = tagOf(value);
   const text = tag ? tag[1] : value;
@@ -114,13 +114,14 @@ export function readValue(value: unknown): Readings {
   const [innerTag, payload] = tagOf(inner) ?? [];
   const innerType = typeTagged(innerTag);
   const as: Record<string, unknown> = {};
-  for (const type of TYPES) {
+  for (const type of types) {
     const read = READERS[type];
     const tagged = innerType === type ? read(payload, true) : undefined;
     as[type] = tagged ?? (type === "string" ? read(value, false) : (read(inner, false) ?? read(value, false)));
   }
   const plain = value === null ? "nil" : TYPES.find((type) => type === typeof value);
   const notes = (["Color3", "ColorSequence"] as const)
+    .filter((type) => as[type] !== undefined)
     .filter((type) => String(READERS[type](inner, false)) !== String(READERS[type](inner, true)))
     .map((type) => [type, "A colour with a whole number above 1 was read as 0-255."]);
   return { as, ...(plain && { plain }), ...(notes.length > 0 && { notes: Object.fromEntries(notes) }) };
@@ -128,4 +129,26 @@ export function readValue(value: unknown): Readings {
 
 export function readValues(values: Record<string, unknown>): Pairs<Readings> {
   return Object.entries(values).map(([name, value]) => [name, within(name, () => readValue(value))]);
+}
+
+/** No class gives these a type beside those below. Three numbers could otherwise be seven things, for each part of a build. */
+const MEASURES = new Set(["Position", "Size", "Orientation", "Rotation"]);
+const MEASURE_TYPES: TypeName[] = [
+  "number",
+  "string",
+  "EnumItem",
+  "Vector2",
+  "Vector3",
+  "UDim",
+  "UDim2",
+  "NumberRange",
+  "NumberSequence",
+];
+
+/** The same for properties, where the name can rule types out. */
+export function readProperties(values: Record<string, unknown>): Pairs<Readings> {
+  return Object.entries(values).map(([name, value]) => [
+    name,
+    within(name, () => readValue(value, MEASURES.has(name) ? MEASURE_TYPES : TYPES)),
+  ]);
 }

@@ -75,6 +75,8 @@ export function indirectProperty(instance: Instance, name: string): IndirectProp
       if (!instance.IsA("MeshPart")) return undefined;
       return { get: () => instance.MeshContent, change: (mesh) => meshChange(instance, (mesh as Content).Uri ?? "") };
     default:
+      // The name first, since every read and write of a property comes by here.
+      if (name.size() <= 4 || name.sub(-4) !== "Name") return undefined;
       return instance.IsA("MaterialService") ? materialOverride(instance, name) : undefined;
   }
 }

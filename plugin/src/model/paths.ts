@@ -10,6 +10,8 @@ import { readable } from "./text";
 
 const MAX_CANDIDATES = 2000;
 const NAMESAKES_SHOWN = 20;
+/** A look at the clock costs about as much as a name. */
+const NAMES_AT_ONCE = 50;
 /** Each looks at all the siblings, and one read can miss 10,000 times. */
 const MISSES_EXPLAINED = 20;
 
@@ -25,6 +27,7 @@ function topSegment(segment: string): string {
 export class Paths {
   private readonly families = new Map<Instance, Map<string, Instance[]>>();
   private misses = 0;
+  private lastRead?: { path: string; segments: Segment[] };
   private pinned = new Map<string, Instance>();
   private former = new Map<string, Instance>();
 
@@ -35,7 +38,7 @@ export class Paths {
   ) {}
 
   resolve(path: string): Instance {
-    return this.pinned.get(path) ?? this.movedFrom(path) ?? this.follow(readPath(path));
+    return this.pinned.get(path) ?? this.movedFrom(path) ?? this.follow(this.read(path));
   }
 
   /** Nothing if the path does not name exactly one instance. */
@@ -106,14 +109,14 @@ export class Paths {
   segments(children: Instance[], parent: Instance): string[] {
     if (parent === game) return children.map((service) => this.segment(service, game));
     const isShared = new Map<string, boolean>();
-    const names = children.map((child) => {
-      this.breathe();
+    const names = children.map((child, at) => {
+      if (at % NAMES_AT_ONCE === NAMES_AT_ONCE - 1) this.breathe();
       const name = child.Name;
       isShared.set(name, isShared.has(name));
       return name;
     });
     return names.map((name, at) => {
-      this.breathe();
+      if (at % NAMES_AT_ONCE === NAMES_AT_ONCE - 1) this.breathe();
       return isShared.get(name) ? `${writeSegment(name)}@${handleOf(children[at])}` : writeSegment(name);
     });
   }
@@ -126,6 +129,12 @@ export class Paths {
     if (old) old.unorderedRemove(old.indexOf(instance));
     const family = instance.Parent && this.families.get(instance.Parent);
     if (family) enrol(family, instance);
+  }
+
+  /** A write of many parts names the same parent over and over. */
+  private read(path: string): Segment[] {
+    if (this.lastRead?.path !== path) this.lastRead = { path, segments: readPath(path) };
+    return this.lastRead.segments;
   }
 
   private findAll(paths: string[]): Map<string, Instance> {

@@ -64,8 +64,7 @@ export function encodeProperty(instance: Instance, name: string, paths: Paths): 
 }
 
 /** The type that a property takes, as Luau's `typeof` names it. */
-export function propertyType(instance: Instance, name: string): string {
-  const current = getProperty(instance, name);
+export function propertyType(instance: Instance, name: string, current = getProperty(instance, name)): string {
   if (current !== undefined) return typeOf(current);
   // Only references and a few optional datatypes are ever nil.
   const declared = propertiesOf(instance.ClassName).get(name)?.Type;
@@ -75,11 +74,12 @@ export function propertyType(instance: Instance, name: string): string {
 }
 
 export function decodeProperty(instance: Instance, name: string, readings: Readings, into: Decoding): unknown {
-  const typeName = propertyType(instance, name);
+  const current = getProperty(instance, name);
+  const typeName = propertyType(instance, name, current);
   if (readings.as.nil !== undefined && (typeName === "Instance" || typeName === "PhysicalProperties")) return undefined;
   const uri = readings.as.Content;
   if (typeName === "string" && uri !== undefined && isContentId(instance, name)) return uri;
-  return decode(readings, typeName, `${instance.ClassName}.${name}`, into, getProperty(instance, name));
+  return decode(readings, typeName, `${instance.ClassName}.${name}`, into, current);
 }
 
 export function checkWritable(instance: Instance, name: string): void {

@@ -5,6 +5,9 @@ import type { WalkFilter, WalkResult } from "../protocol";
 import { matcherFor } from "./filter";
 import { fold, type Sibling } from "./fold";
 
+/** A look at the clock costs a good part of what a row does. */
+const ROWS_AT_ONCE = 20;
+
 /** One walk, and the rows that it has found. */
 class Walk {
   readonly result: WalkResult = { parents: [], segments: [], classes: [], classNames: [], childCounts: [] };
@@ -67,14 +70,14 @@ function listAll(walk: Walk, root: Branch, folds: boolean): WalkResult {
     const depth = branch.depth + 1;
     const segments = paths.segments(branch.children, branch.instance);
     const siblings = branch.children.map((instance, at): Sibling & Branch => {
-      breathe();
+      if (at % ROWS_AT_ONCE === 0) breathe();
       const children = instance.GetChildren();
       const className = instance.ClassName;
       return { instance, children, depth, row: -1, segment: segments[at], className, childCount: children.size() };
     });
     if (folds && branch.instance !== game) fold(siblings, breathe);
-    for (const sibling of siblings) {
-      breathe();
+    for (const [number, sibling] of ipairs(siblings)) {
+      if (number % ROWS_AT_ONCE === 0) breathe();
       if (sibling.folded) unlisted += countLevels(sibling.children, maxDepth - depth, breathe);
       if (sibling.folded && sibling.omitted === undefined) continue;
       sibling.row = walk.addRow(branch.row, sibling.segment, sibling.className, sibling.childCount);

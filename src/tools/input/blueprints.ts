@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Blueprint, Change } from "../../../plugin/src/protocol/index.d.ts";
 import { ToolError, within } from "../../errors.ts";
 import { MAX_INSTANCES, MAX_NESTING } from "../../limits.ts";
-import { readValue, readValues } from "../../values/read.ts";
+import { readProperties, readValue, readValues } from "../../values/read.ts";
 import { parserFor } from "./arguments.ts";
 import { instanceName, instancePath, namedValues, word } from "./fields.ts";
 
@@ -24,9 +24,9 @@ function toBlueprint({ className, name, properties = {}, attributes = {}, tags =
   if ("Parent" in properties) throw new ToolError("Give the parent as parentPath, not among the properties.");
   const blueprint = {
     className,
-    properties: readValues(properties),
-    attributes: readValues(attributes),
-    addTags: tags,
+    properties: readProperties(properties),
+    ...(Object.keys(attributes).length > 0 && { attributes: readValues(attributes) }),
+    ...(tags.length > 0 && { addTags: tags }),
   };
   if (name !== undefined) blueprint.properties.unshift(["Name", readValue({ string: name })]);
   return blueprint;

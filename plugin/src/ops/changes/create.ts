@@ -42,7 +42,7 @@ function build(blueprint: Blueprint, transaction: Transaction, later: Later): In
       later.steps.push(() => transaction.setSource(instance, text));
     } else if (indirectProperty(instance, name)?.needsDescendants) {
       later.outwards.unshift(assign);
-    } else if (propertyType(instance, name) === "Instance") {
+    } else if (readings.as.Instance !== undefined && propertyType(instance, name) === "Instance") {
       // Its path may lead into this very tree.
       later.steps.push(assign);
     } else {
