@@ -37,7 +37,7 @@ const addInstances = (count: number): string => `
 const READS: Record<string, Record<string, unknown>> = {
   search_instances: { query: "door" },
   get_instance_tree: {},
-  get_descendants: { path: "Workspace", offset: 5000 },
+  get_descendants: { path: "Workspace" },
 };
 
 export async function grep(): Promise<Row[]> {
@@ -46,11 +46,11 @@ export async function grep(): Promise<Row[]> {
     await inSession({ studio: { fps: 60 } }, async ({ client, studio }) => {
       const timeGrep = (pattern: string, expected: string): Promise<number> =>
         timed(async () => {
-          const { text } = await client.ok("grep_scripts", { pattern });
+          const { text } = await client.ok("grep_scripts", { pattern, regex: true });
           if (!text.includes(expected)) throw new Error(`grep_scripts missed ${expected}: ${text}`);
         });
       await studio.eval(ADD_SCRIPTS);
-      samples.first.push(await timeGrep("1234) + bonus007", "Module1234"));
+      samples.first.push(await timeGrep("1234. . bonus007", "Module1234"));
       for (const index of [1, 2, 3]) {
         await studio.typeInEditor(`game.ServerStorage.Set0.Module${index}`, `-- just typed ${index}`);
         samples.again.push(await timeGrep(`just typed ${index}`, `Set0.Module${index}`));
@@ -60,7 +60,7 @@ export async function grep(): Promise<Row[]> {
   const [first, again] = [median(samples.first), median(samples.again)];
   return [
     {
-      what: "`grep_scripts` again over 2,000 scripts (20 MB), finding an unsaved edit",
+      what: "`grep_scripts` with `regex` again, over 2,000 scripts (20 MB), finding an unsaved edit",
       measured: ms(again),
       baseline: `the first: ${ms(first)}`,
       result: `${times(first / again)} faster`,

@@ -26,9 +26,9 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   grep,
   scale,
   tenfold,
-  rival: async () => rival(Number(options.rounds)),
   takeover,
   listing,
+  rival: async () => rival(Number(options.rounds)),
 };
 
 const { values: options, positionals: chosen } = parseArgs({
