@@ -97,7 +97,7 @@ A player is \`Players.Player1\`, and their character \`Workspace.Player1\`. \`wa
 
 ## Long results and long calls
 
-A cut result starts with its total and the \`offset\` that continues it. A write is never repeated to page it: the notice names a \`requestId\` for \`get_request_status\`. So does a call that is still running after 50 s, and one whose answer was lost.
+A cut result starts with its total and the \`offset\` that continues it. A later page says whether it is as of the first page or listed afresh. A write is never repeated to page it: the notice names a \`requestId\` for \`get_request_status\`. So does a call that is still running after 50 s, and one whose answer was lost.
 
 ## Limits
 
