@@ -2,6 +2,8 @@
 
 import type { SignExample, SignRule } from "../src/analysis/audit/sign.ts";
 import { SIGN_RULES } from "../src/analysis/audit/signs/index.ts";
+import { UI_RULES } from "../src/analysis/audit/ui/index.ts";
+import { WORLD_RULES } from "../src/analysis/audit/world.ts";
 import type { Example, Rule } from "../src/analysis/rule.ts";
 import { RULES } from "../src/analysis/rules/index.ts";
 
@@ -44,6 +46,12 @@ Each rule is shown with the worst severity that it gives. An example with no pat
 ${RULES.map(describeRule).join("\n")}
 ## Signs of a backdoor
 
-Each is a warning. A *weak* sign is one that honest games show too: it is reported only beside another sign in the same script, or in a model that is being inserted.
+These and the rules below are those of an [audit](audits.md). Each is a warning. A *weak* sign is one that honest games show too: it is reported only beside another sign in the same script, or in a model that is being inserted.
 
-${SIGN_RULES.map(describeSign).join("\n")}`;
+${SIGN_RULES.map(describeSign).join("\n")}
+## GUI and the world
+
+| Rule | Reports | Leaves alone |
+|---|---|---|
+${[...UI_RULES, ...WORLD_RULES].map(({ name, summary, leaves }) => `| \`${name}\` | ${summary} | ${leaves} |`).join("\n")}
+`;

@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { audit } from "./audit.ts";
 import { batch, proxy, read, takeover } from "./calls.ts";
 import { checkedWrites } from "./checked-writes.ts";
 import { checker } from "./checker/checker.ts";
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   findings: checkedWrites,
   grep,
   scale,
+  audit,
   tenfold,
   takeover,
   listing,

@@ -1,13 +1,31 @@
-import type { Change } from "../../plugin/src/protocol/index.d.ts";
-import type { Caller } from "../studio/caller.ts";
+import type { CodeFacts } from "../../plugin/src/protocol/audit.d.ts";
+import type { ArgsOf, Change } from "../../plugin/src/protocol/index.d.ts";
+import { type Caller, hasFirstPlugin } from "../studio/caller.ts";
+import { UPDATE_PLUGIN } from "../studio/errors.ts";
 import { applyChanges } from "./changes.ts";
 
-/** Inserts an asset or a model file as one undo step, and says what became of its scripts. */
-export async function insertModel(caller: Caller, change: Change & { op: "insert" }): Promise<Record<string, unknown>> {
-  const [inserted] = await applyChanges(caller, [change]);
+type Fields = Record<string, unknown>;
+
+/**
+ * Inserts an asset or a model file as one undo step, and says what became of its scripts. Those that are kept go to
+ * `scan` first, while the model waits outside the place.
+ */
+export async function insertModel(
+  caller: Caller,
+  change: Change & { op: "insert" } & ArgsOf<"stageModel">,
+  scan: (caller: Caller, facts: CodeFacts) => Promise<Fields>,
+): Promise<Fields> {
+  const { parent, from, keepScripts } = change;
+  const model = keepScripts && !hasFirstPlugin(caller) ? await caller.ask("stageModel", { parent, from }) : undefined;
+  const scanned = model && (await scan(caller, model));
+  const [inserted] = await applyChanges(caller, [model ? { ...change, from: { staged: model.staged } } : change]);
   const { paths, count, scripts = [] } = inserted ?? {};
-  if (scripts.length > 0 && !change.keepScripts) {
-    caller.notes.add("Its scripts were removed, with what was inside them. keepScripts: true keeps them.");
+  if (scripts.length > 0 && !model) {
+    caller.notes.add(
+      keepScripts
+        ? `This plugin is too old to have its scripts scanned for backdoors. ${UPDATE_PLUGIN}`
+        : "Its scripts were removed, with what was inside them. keepScripts: true keeps them.",
+    );
   }
-  return { paths, instances: count, [change.keepScripts ? "scripts" : "removedScripts"]: scripts };
+  return { paths, instances: count, [keepScripts ? "scripts" : "removedScripts"]: scripts, ...scanned };
 }

@@ -2,7 +2,8 @@
 
 import type { GuiElement, MouseInput, Triple } from "../../plugin/src/protocol/index.d.ts";
 import { ToolError } from "../errors.ts";
-import type { Caller } from "../studio/caller.ts";
+import { type Caller, hasFirstPlugin } from "../studio/caller.ts";
+import { UPDATE_PLUGIN } from "../studio/errors.ts";
 
 const PRESS_SECONDS = 0.05;
 const WALK_SECONDS = 25;
@@ -26,9 +27,9 @@ const KEY_NAMES = new Map([
   }),
 ]);
 
-function formatElement({ path, className, text, rect, coveredBy }: GuiElement): string {
+function formatElement({ path, className, text, rect, coveredBy, hidden }: GuiElement): string {
   const words = text === undefined ? "" : ` ${JSON.stringify(text)}`;
-  return `${path} [${className}]${words} ${rect.join(",")}${coveredBy ? ` covered by ${coveredBy}` : ""}`;
+  return `${path} [${className}]${words} ${rect.join(",")}${coveredBy ? ` covered by ${coveredBy}` : ""}${hidden ? ` (${hidden})` : ""}`;
 }
 
 const tenths = (n: number): number => Math.round(n * 10) / 10;
@@ -36,10 +37,13 @@ const tenths = (n: number): number => Math.round(n * 10) / 10;
 export async function describeUi(
   caller: Caller,
   root: string | undefined,
+  all: boolean,
 ): Promise<{ heading: string; lines: string[] }> {
-  const { viewport, elements } = await caller.ask("gui", { root });
+  if (all && hasFirstPlugin(caller)) throw new ToolError(`This plugin lacks all. ${UPDATE_PLUGIN}`);
+  const { viewport, elements, unseen } = await caller.ask("gui", { root, all });
+  const others = unseen && !all ? `; ${unseen} more clipped or off the screen, which all: true lists` : "";
   return {
-    heading: `viewport ${viewport.join("x")}; rectangles are x,y,width,height`,
+    heading: `viewport ${viewport.join("x")}; rectangles are x,y,width,height${others}`,
     lines: elements.map(formatElement),
   };
 }

@@ -2,6 +2,7 @@ import { ToolError } from "../errors.ts";
 import { didYouMean } from "../text/suggest.ts";
 import * as assets from "./families/assets.ts";
 import * as attributes from "./families/attributes.ts";
+import * as audit from "./families/audit.ts";
 import { defineBatch } from "./families/batch.ts";
 import * as capture from "./families/capture.ts";
 import * as classes from "./families/classes.ts";
@@ -34,7 +35,7 @@ import type { Arguments, Invocation, Tool } from "./tool.ts";
 /** A family's file exports its tools and nothing else. */
 export const FAMILIES: Record<string, Record<string, Tool>[]> = {
   "Code and status": [status, opening, luau, { batch: defineBatch(invocationOf) }, history, logs],
-  "Reading the place": [tree, place, classes],
+  "Reading the place": [tree, place, classes, audit],
   "Properties, attributes and tags": [properties, attributes],
   "Changing the place": [instances, space],
   Scripts: [scripts, scriptEdits, code, sync],

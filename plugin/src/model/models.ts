@@ -14,7 +14,7 @@ function serializer(): SerializationService {
   fail("unavailable", "This Studio lacks SerializationService or EncodingService, which model files need. Update it.");
 }
 
-export function decodeModel(base64: string): Instance[] {
+function decodeModel(base64: string): Instance[] {
   const serialization = serializer();
   const bytes = fromBase64(base64);
   const [ok, roots] = pcall(() => serialization.DeserializeInstancesAsync(bytes));
@@ -37,7 +37,7 @@ const LOADERS: ((assetId: number) => Instance[])[] = [
   (assetId) => game.GetService("AssetService").LoadAssetAsync(assetId)?.GetChildren() ?? [],
 ];
 
-export function loadAsset(assetId: number, breathe: () => void): Instance[] {
+function loadAsset(assetId: number, breathe: () => void): Instance[] {
   let refusal: string | undefined;
   for (const load of LOADERS) {
     const [ok, roots] = pcall(() => load(assetId));
@@ -53,4 +53,27 @@ export function loadAsset(assetId: number, breathe: () => void): Instance[] {
     `Studio could not load asset ${"%d".format(assetId)} (${refusal ?? "it is empty"}). It may be private, paid, ` +
       "moderated or not a model, or Studio may be offline. get_asset_details shows what it is.",
   );
+}
+
+export function loadModel(from: { assetId: number } | { rbxm: string }, breathe: () => void): Instance[] {
+  return "rbxm" in from ? decodeModel(from.rbxm) : loadAsset(from.assetId, breathe);
+}
+
+const STAGED_SECONDS = 300;
+
+/** Models that wait outside the place while the server scans them, so that what is inserted is what was scanned. */
+const staged = new Map<number, Instance[]>();
+let stagings = 0;
+
+export function stage(roots: Instance[]): number {
+  const id = ++stagings;
+  staged.set(id, roots);
+  task.delay(STAGED_SECONDS, () => staged.delete(id));
+  return id;
+}
+
+export function takeStaged(id: number): Instance[] {
+  const roots = staged.get(id) ?? fail("unavailable", "The model was dropped while it was being scanned. Try again.");
+  staged.delete(id);
+  return roots;
 }

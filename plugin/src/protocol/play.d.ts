@@ -1,5 +1,6 @@
 // The operations that start, drive and watch a playtest.
 
+import type { AuditOperations } from "./audit.d.ts";
 import type { ContextName, Pairs, Signature, Triple } from "./common.d.ts";
 import type { InteractOperations } from "./interact.d.ts";
 import type { Datum, Readings } from "./values.d.ts";
@@ -89,6 +90,8 @@ export interface GuiElement {
   rect: [number, number, number, number];
   /** For a button or text box: the path of what lies over it. */
   coveredBy?: string;
+  /** Why none of it shows. `rect` is then all of it. */
+  hidden?: "clipped" | "off the screen";
 }
 
 export interface MouseInput {
@@ -129,7 +132,7 @@ export interface DeviceInfo {
 
 export type Measure = "stats" | "memory" | "scene" | "scripts";
 
-export interface PlayOperations extends InteractOperations {
+export interface PlayOperations extends InteractOperations, AuditOperations {
   playState: Signature<Record<string, never>, PlayState>;
   /** Returns once Studio has left edit mode. */
   playStart: Signature<{ mode: PlayMode; players: number; held?: boolean }, PlayState>;
@@ -160,7 +163,8 @@ export interface PlayOperations extends InteractOperations {
     },
     { held: boolean; value?: Datum; missing?: { message: string; wanted?: string; candidates?: string[] } }
   >;
-  gui: Signature<{ root?: string }, { viewport: Pixel; elements: GuiElement[] }>;
+  /** `unseen` counts the hidden elements, which only `all` lists. The plugin of 0.1.0 knows of neither. */
+  gui: Signature<{ root?: string; all?: boolean }, { viewport: Pixel; elements: GuiElement[]; unseen?: number }>;
   mouse: Signature<MouseInput, { pixel: Pixel; over?: string }>;
   keyboard: Signature<KeyboardInput, { held: string[]; textBox?: string; text?: string }>;
   /** Asked of the server, for the character of `client`. */

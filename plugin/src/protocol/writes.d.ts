@@ -70,7 +70,13 @@ export type Change =
   /** Makes a Folder, unless the path names something already. */
   | { op: "folder"; path: string }
   /** An asset from Roblox, or the base64 of an .rbxm file. */
-  | { op: "insert"; parent: string; from: { assetId: number } | { rbxm: string }; keepScripts: boolean; at?: Triple }
+  | {
+      op: "insert";
+      parent: string;
+      from: { assetId: number } | { rbxm: string } | { staged: number };
+      keepScripts: boolean;
+      at?: Triple;
+    }
   | ({ op: "terrain" } & TerrainEdit);
 
 export interface ChangeResult {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { scanModel } from "../../analysis/feeders/audit.ts";
 import { CloudError } from "../../cloud/errors.ts";
 import { INVENTORY_SCOPE, listInventory } from "../../cloud/inventory.ts";
 import { assetDetails, searchStore } from "../../cloud/store.ts";
@@ -65,7 +66,7 @@ export const insertAsset = defineTool({
   },
   argumentHelp: { assetId: "A number, an `rbxassetid://` address or a link to the asset's page." },
   run: ({ assetId, parentPath, position, keepScripts }, call) =>
-    insertModel(call, { op: "insert", parent: parentPath, from: { assetId }, keepScripts, at: position }),
+    insertModel(call, { op: "insert", parent: parentPath, from: { assetId }, keepScripts, at: position }, scanModel),
 });
 
 export const getAssetDetails = defineTool({

@@ -1,6 +1,7 @@
 import { mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, parse } from "node:path";
 import * as z from "zod";
+import { scanModel } from "../../analysis/feeders/audit.ts";
 import { UPLOAD_SCOPE, type Upload, uploadAsset as upload } from "../../cloud/assets.ts";
 import { checkRbxm, formatOf, isXml } from "../../cloud/formats.ts";
 import { ToolError } from "../../errors.ts";
@@ -133,7 +134,7 @@ export const importModel = defineTool({
       : { rbxm: bytes, lost: [] };
     checkRbxm(path, rbxm);
     const from = { rbxm: rbxm.toString("base64") };
-    const inserted = await insertModel(call, { op: "insert", parent: parentPath, from, keepScripts });
+    const inserted = await insertModel(call, { op: "insert", parent: parentPath, from, keepScripts }, scanModel);
     return lost.length > 0 ? { ...inserted, notCarriedOver: lost } : inserted;
   },
 });

@@ -13,9 +13,9 @@ export const getUi = defineTool({
   core: true,
   paged: true,
   scope: "client",
-  input: { root: instancePath.optional() },
-  async run({ root }, call) {
-    const { heading, lines } = await describeUi(call, root);
+  input: { root: instancePath.optional(), all: z.boolean().optional().describe("also clipped and off-screen") },
+  async run({ root, all = false }, call) {
+    const { heading, lines } = await describeUi(call, root, all);
     return new Listing(lines, { unit: "elements", heading, empty: "No GUI is visible." });
   },
 });

@@ -1,7 +1,7 @@
 import { boundsOf, partsOf } from "../../model/bounds";
 import { vectorAt } from "../../model/codecs";
 import { fail } from "../../model/failure";
-import { decodeModel, loadAsset } from "../../model/models";
+import { loadModel, takeStaged } from "../../model/models";
 import { readable } from "../../model/text";
 import type { ChangeOf, Report, Transaction } from "./transaction";
 
@@ -31,6 +31,19 @@ function everything(roots: Instance[]): Instance[] {
   return all;
 }
 
+/** A package can update itself, which could bring scripts back, and a generator runs in edit with no playtest. */
+function cutOffCode(instances: Instance[], { notes }: Transaction): void {
+  for (const one of instances) {
+    if (one.IsA("PackageLink")) {
+      one.Destroy();
+      notes.add("Its PackageLinks were removed, since an update could bring scripts in.");
+    } else if (one.IsA("ProceduralModel") && one.Generator) {
+      one.Generator = undefined;
+      notes.add("Its ProceduralModels lost their generators, and keep their present contents.");
+    }
+  }
+}
+
 /** One part or model goes there by its pivot. Several keep their layout, and go there by their common centre. */
 function moveTo(roots: Instance[], position: Vector3, transaction: Transaction): void {
   const movers: PVInstance[] = [];
@@ -55,13 +68,16 @@ export function insert({ parent, from, keepScripts, at }: ChangeOf<"insert">, tr
   const { paths, call } = transaction;
   // A wrong path should not cost a download.
   paths.resolve(parent);
-  const loaded = detach("rbxm" in from ? decodeModel(from.rbxm) : loadAsset(from.assetId, call.breathe), transaction);
+  const loaded = detach("staged" in from ? takeStaged(from.staged) : loadModel(from, call.breathe), transaction);
   call.breathe();
   const found = everything(loaded).filter((one) => one.IsA("LuaSourceContainer"));
   const removed = keepScripts ? [] : found.map((one) => `${readable(one.GetFullName())} [${one.ClassName}]`);
   // Before anything is parented: in a running game, a script starts as soon as it is in the place.
-  const roots = loaded.filter((root) => keepScripts || !root.IsA("LuaSourceContainer"));
-  if (!keepScripts) for (const one of found) one.Destroy();
+  const roots = loaded.filter((root) => keepScripts || !(root.IsA("LuaSourceContainer") || root.IsA("PackageLink")));
+  if (!keepScripts) {
+    cutOffCode(everything(loaded), transaction);
+    for (const one of found) one.Destroy();
+  }
   if (roots.isEmpty()) {
     const why = found.isEmpty() ? "is empty" : "holds only scripts. If you trust them, pass keepScripts: true";
     fail("invalid", `Nothing was inserted: the model ${why}.`);

@@ -23,12 +23,12 @@ function clipped(object: GuiObject, clip: Box): Box {
   return { min: min.Max(clip.min), max: min.add(object.AbsoluteSize).Min(clip.max) };
 }
 
-const clips = (object: GuiObject): boolean =>
+export const clips = (object: GuiObject): boolean =>
   object.ClipsDescendants || object.IsA("ScrollingFrame") || object.IsA("CanvasGroup");
 
-const takesInput = (object: GuiObject): boolean => object.IsA("GuiButton") || object.IsA("TextBox");
+export const takesInput = (object: GuiObject): boolean => object.IsA("GuiButton") || object.IsA("TextBox");
 
-function isShown(object: GuiObject): boolean {
+export function isShown(object: GuiObject): boolean {
   return object.Visible && !(object.IsA("CanvasGroup") && object.GroupTransparency >= 1);
 }
 
@@ -97,36 +97,44 @@ function openPixel(target: GuiObject, box: Box, call: Call): Vector2 | GuiObject
   return corners.map((way) => centre.add(reach.mul(way)).Floor()).find((at) => !topmostAt(call, at, target)) ?? cover;
 }
 
-function textOf(object: GuiObject): string | undefined {
+export function textOf(object: GuiObject): string | undefined {
   if (!object.IsA("TextLabel") && !object.IsA("TextButton") && !object.IsA("TextBox")) return undefined;
   if (object.TextTransparency >= 1 || object.Text === "") return undefined;
   return truncate(readable(object.RichText ? object.ContentText : object.Text), MAX_TEXT_BYTES);
 }
 
-function drawsPicture(object: GuiObject): boolean {
+export function drawsPicture(object: GuiObject): boolean {
   if (object.IsA("ImageLabel")) return object.ImageTransparency < 1 && object.Image !== "";
   return object.IsA("ViewportFrame") || object.IsA("VideoFrame");
 }
 
 export const gui: Operation<"gui"> = {
   access: "read",
-  run: ({ root }, call) => {
+  run: ({ root, all }, call) => {
     const paths = new Paths(call.breathe);
     const start = root === undefined ? container(call) : resolveGui(copyOfStarter(root), container(call), paths);
     const startClip = clipFor(start, call, paths);
     if (typeIs(startClip, "string")) fail("invalid", `The player sees nothing of ${root}: ${startClip}.`);
     const elements: GuiElement[] = [];
-    const describe = (object: GuiObject, box: Box): void => {
+    let unseen = 0;
+    const describe = (object: GuiObject, shown: Box): void => {
       const text = textOf(object);
       if (text === undefined && !takesInput(object) && object.BackgroundTransparency >= 1 && !drawsPicture(object))
         return;
-      const aim = takesInput(object) ? openPixel(object, box, call) : undefined;
+      const corner = object.AbsolutePosition.add(guiOrigin());
+      const box = isEmpty(shown) ? { min: corner, max: corner.add(object.AbsoluteSize) } : shown;
+      if (isEmpty(box)) return;
+      const hidden = !isEmpty(shown) ? undefined : isEmpty(clipped(object, screenBox())) ? "off the screen" : "clipped";
+      if (hidden) unseen += 1;
+      if (hidden && !all) return;
+      const aim = takesInput(object) && !hidden ? openPixel(object, box, call) : undefined;
       const size = box.max.sub(box.min);
       elements.push({
         path: paths.print(object),
         className: object.ClassName,
         text,
         rect: [math.round(box.min.X), math.round(box.min.Y), math.round(size.X), math.round(size.Y)],
+        hidden,
         coveredBy: typeIs(aim, "Instance") ? paths.print(aim) : undefined,
       });
     };
@@ -137,12 +145,12 @@ export const gui: Operation<"gui"> = {
       if (instance.IsA("GuiObject")) {
         if (!onScreen || !isShown(instance)) return;
         const box = clipped(instance, clip);
-        if (!isEmpty(box)) describe(instance, box);
+        describe(instance, box);
         if (clips(instance)) inner = box;
       }
       for (const child of instance.GetChildren()) visit(child, inner, onScreen || instance.IsA("ScreenGui"));
     };
     visit(start, startClip, start.FindFirstAncestorOfClass("ScreenGui") !== undefined);
-    return { viewport: viewport(), elements };
+    return { viewport: viewport(), elements, unseen };
   },
 };

@@ -40,7 +40,7 @@ class Walk {
     const { varargs, returned } = trail;
     const locals = self ? [self, ...parameters] : parameters;
     this.bind(locals, args);
-    [trail.varargs, trail.returned] = [args.slice(locals.length), undefined];
+    [trail.varargs, trail.returned] = [args.slice(locals.length, MOST_TURNS), undefined];
     this.block(body, repeat);
     const results = trail.returned ?? [];
     [trail.varargs, trail.returned] = [varargs, returned];
@@ -247,6 +247,7 @@ class Walk {
     // `object.Method(object, ...)` is a method's call too.
     const args = of !== undefined && given[0] === of ? given.slice(1) : given;
     const [first, second] = args;
+    trail.step(args.length);
     trail.emit("call", { at, callee, name, args, repeat: trail.repeat });
     if (/^(?:[cC]onnect|Once)$/.test(name)) this.noteHandler(nameOf(of) ?? "", first);
     if (name === "find" && isGlobal(of, "table") && first?.kind === "table" && first.entries.size <= MOST_TURNS)

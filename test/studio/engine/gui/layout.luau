@@ -314,12 +314,32 @@ classes.define("GuiService", {
 	},
 })
 
+-- Its width and height, and whether that fits. TextScaled takes the largest size that does.
+local function drawnText(node: any): (number, number, boolean)
+	local room, isScaled = layout.boxOf(node).size, get(node, "TextScaled")
+	local limits = tree.childOfClass(node, "UITextSizeConstraint")
+	local most = if not isScaled then get(node, "TextSize") elseif limits then get(limits, "MaxTextSize") else 100
+	local least = if not isScaled then most elseif limits then get(limits, "MinTextSize") else 1
+	local wrapAt = if isScaled or get(node, "TextWrapped") then room[1] else nil
+	local size = math.max(math.min(most, room[2] // 1), least)
+	while true do
+		local width, height = text.measure(get(node, "Text"), size, wrapAt, text.isMonospaced(get(node, "FontFace")))
+		local fits = width <= math.ceil(room[1]) and height <= math.ceil(room[2])
+		if fits or size <= least then
+			return width, height, fits
+		end
+		size -= 1
+	end
+end
+
 for _, className in { "TextLabel", "TextButton", "TextBox" } do
 	classes.define(className, {
 		get = {
 			TextBounds = function(node)
-				local width = get(node, "TextWrapped") and layout.boxOf(node).size[1] or nil
-				return Vector2.new(measureText(node, width))
+				return Vector2.new(drawnText(node))
+			end,
+			TextFits = function(node)
+				return select(3, drawnText(node))
 			end,
 			ContentText = function(node)
 				return if get(node, "RichText") then (string.gsub(get(node, "Text"), "%b<>", "")) else get(node, "Text")

@@ -7,9 +7,24 @@ local scheduler = require("core/scheduler")
 local types = require("core/types")
 local window = require("core/window")
 
+local FORMS = enums.Enum.DeviceForm
 local PRESETS = {
-	phone = { DeviceId = "phone", Name = "Small Phone", Width = 667, Height = 375, PixelDensity = 326 },
-	tablet = { DeviceId = "tablet", Name = "Large Tablet", Width = 1024, Height = 768, PixelDensity = 264 },
+	phone = {
+		DeviceId = "phone",
+		Name = "Small Phone",
+		Width = 667,
+		Height = 375,
+		PixelDensity = 326,
+		DeviceForm = FORMS.Phone,
+	},
+	tablet = {
+		DeviceId = "tablet",
+		Name = "Large Tablet",
+		Width = 1024,
+		Height = 768,
+		PixelDensity = 264,
+		DeviceForm = FORMS.Tablet,
+	},
 }
 
 local current, orientation, ownViewport = nil, enums.Enum.ScreenOrientation.LandscapeLeft, nil

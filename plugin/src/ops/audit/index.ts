@@ -1,0 +1,14 @@
+// The operations that gather what an audit looks at. None changes the place.
+
+import type { OperationTable } from "../../executor/operation";
+import type { AuditOperations } from "../../protocol/audit";
+import { auditCode, stageModel } from "./code";
+import { auditScreen } from "./screen";
+import { auditWorld } from "./world";
+
+export const auditOperations: Pick<OperationTable, keyof AuditOperations> = {
+  auditCode,
+  auditScreen,
+  auditWorld,
+  stageModel,
+};
