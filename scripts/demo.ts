@@ -1,5 +1,6 @@
 // For someone with no Studio at hand: a real MCP client and the real server, with the plugin in a simulated Studio.
 
+import { isDeepStrictEqual } from "node:util";
 import colors from "picocolors";
 import { startSession } from "../test/e2e/harness/session.ts";
 import { BUILD_SHOP, CHECK_SHOP, MEND_SHOP } from "./shop-game.ts";
@@ -57,9 +58,23 @@ async function playAndMend(): Promise<void> {
   await call("playtest_control", { action: "stop" }, /"running":false/);
 }
 
+async function breakAndRestore(): Promise<void> {
+  heading("Take a checkpoint, let some Luau loose, see what it did, and take it back");
+  const before = studio.snapshot();
+  await call("create_checkpoint", { name: "shop works" }, /"checkpoint"/);
+  const code = "game.StarterGui.Shop:Destroy() workspace.Gravity = 20 workspace.Baseplate.Name = 'Floor'";
+  await call("run_luau", { code }, /./);
+  await call("get_changes", {}, /3 changes/);
+  await call("restore_checkpoint", {}, /"reverted":3/);
+  await call("get_changes", {}, /No changes/);
+  if (!isDeepStrictEqual(studio.snapshot(), before)) throw new Error("The restore left something behind.");
+  console.log("The place is as it was.");
+}
+
 try {
   await buildAndUndo();
   await playAndMend();
+  await breakAndRestore();
 } finally {
   await close();
 }

@@ -13,6 +13,8 @@ context: auto (the playtest's server if one runs, else edit), edit, server, clie
 
 Look: get_instance_tree, search_instances, get_properties, grep_scripts, get_class_info. Build: create_instance (children nest), set_properties; put many writes in one batch, which is all or nothing and one undo step. Scripts: get_code_map, get_script_source, then edit_script; write_script for new ones. Fix the findings that a write returns. Use run_luau only for what no tool does. Prove a change with run_playtest, or playtest_control (mode "play"), get_ui, the input tools and wait_for; errors are in read_console.
 
+Before a large change call create_checkpoint, and read get_changes before you say that you are done; restore_checkpoint takes it all back.
+
 A cut result says so first, with the offset that continues it. If an error says that a call may have applied, ask get_request_status before you repeat it. More: the resource ${GUIDE_URI}.`;
 
 const valueRows = Object.entries(EXAMPLES).map(([type, example]) => `| ${type} | \`${example}\` |`);

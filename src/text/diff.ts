@@ -5,7 +5,7 @@ import type { Difference } from "./draft.ts";
 const MAX_LINES = 40;
 
 /** The first changed lines, as a unified diff. */
-export function shortDiff(differences: Difference[]): string {
+export function shortDiff(differences: Difference[], most: number = MAX_LINES): string {
   const lines: string[] = [];
   for (const { before, after, above, below, oldLine, newLine } of differences) {
     const options = { context: 1, maxEditLength: 500 };
@@ -17,6 +17,6 @@ export function shortDiff(differences: Difference[]): string {
       lines.push(...body.filter((line) => !line.startsWith("\\")).map((line) => clip(line, 200)));
     }
   }
-  const rest = lines.length > MAX_LINES ? [`… ${lines.length - MAX_LINES} more lines`] : [];
-  return [...lines.slice(0, MAX_LINES), ...rest].join("\n");
+  const rest = lines.length > most ? [`… ${lines.length - most} more lines`] : [];
+  return [...lines.slice(0, most), ...rest].join("\n");
 }

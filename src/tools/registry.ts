@@ -5,6 +5,7 @@ import * as attributes from "./families/attributes.ts";
 import * as audit from "./families/audit.ts";
 import { defineBatch } from "./families/batch.ts";
 import * as capture from "./families/capture.ts";
+import * as checkpoints from "./families/checkpoints.ts";
 import * as classes from "./families/classes.ts";
 import * as code from "./families/code.ts";
 import * as files from "./families/files.ts";
@@ -39,6 +40,7 @@ export const FAMILIES: Record<string, Record<string, Tool>[]> = {
   "Properties, attributes and tags": [properties, attributes],
   "Changing the place": [instances, space],
   Scripts: [scripts, scriptEdits, code, sync],
+  Checkpoints: [checkpoints],
   Playtests: [
     playtest,
     { runPlaytest: defineRunPlaytest(invocationOf) },

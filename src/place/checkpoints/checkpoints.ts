@@ -1,0 +1,63 @@
+// Taking, comparing and restoring checkpoints. The plugin keeps them and does the work.
+
+import type { CheckpointChoice } from "../../../plugin/src/protocol/checkpoints.d.ts";
+import type { ArgsOf, ResultOf } from "../../../plugin/src/protocol/index.d.ts";
+import { ToolError } from "../../errors.ts";
+import type { Caller } from "../../studio/caller.ts";
+import { OperationError } from "../../studio/errors.ts";
+import { counted, someChanges, title } from "./wording.ts";
+
+const CHANGES_SHOWN = 20;
+/** Each reads the whole place, and a restore does so twice. */
+const LEAST_SECONDS = 300;
+
+const patience = ({ timeoutMs }: Caller): { timeoutSeconds: number } => ({
+  timeoutSeconds: Math.max(LEAST_SECONDS, timeoutMs / 1000),
+});
+
+export async function takeCheckpoint(args: ArgsOf<"createCheckpoint">, call: Caller): Promise<Record<string, unknown>> {
+  const { id, instances, scripts, notCaptured } = await call.ask("createCheckpoint", args, patience(call));
+  return { checkpoint: id, instances, scripts, notCaptured };
+}
+
+export function compareWith(choice: CheckpointChoice, call: Caller): Promise<ResultOf<"compareCheckpoint">> {
+  return call.ask("compareCheckpoint", choice, patience(call));
+}
+
+export async function previewRestore(choice: CheckpointChoice, call: Caller): Promise<Record<string, unknown>> {
+  const found = await compareWith(choice, call);
+  return {
+    dryRun: true,
+    checkpoint: found.checkpoint.id,
+    wouldRevert: found.total,
+    changes: someChanges(found, CHANGES_SHOWN),
+    ...(found.objections.length > 0 && { needsForce: `It may revert ${found.objections.join("; and ")}.` }),
+  };
+}
+
+export async function restore(
+  choice: CheckpointChoice,
+  force: boolean,
+  call: Caller,
+): Promise<Record<string, unknown>> {
+  const which = choice.checkpoint === undefined ? "the latest checkpoint" : `checkpoint ${choice.checkpoint}`;
+  const confirm = [
+    `Restore ${which}${force ? ", even over your own work" : ""}:`,
+    ...(choice.paths ?? ["all that it holds"]),
+  ];
+  const { checkpoint, before, found, left } = await call
+    .ask("restoreCheckpoint", { ...choice, force }, { ...patience(call), confirm: confirm.join("\n") })
+    .catch(async (error: unknown) => {
+      if (!(error instanceof OperationError) || error.failure.kind !== "protected") throw error;
+      const list = await compareWith(choice, call);
+      const heading = `It would revert ${counted(list.total, "change")} since ${title(list.checkpoint)}:`;
+      throw new ToolError([error.message, heading, ...someChanges(list, CHANGES_SHOWN)].join("\n"));
+    });
+  if (left.total > 0) call.notes.add("What notRestored lists still differs from the checkpoint.");
+  return {
+    checkpoint: checkpoint.id,
+    before,
+    reverted: Math.max(0, found - left.total),
+    ...(left.total > 0 && { notRestored: someChanges(left, CHANGES_SHOWN) }),
+  };
+}
