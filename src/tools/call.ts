@@ -13,6 +13,9 @@ import type { Client, Invocation, Resources, Tool, ToolCall } from "./tool.ts";
 /** Operations that change nothing. One that is in neither set is taken for a step of several. */
 const LOOKING: ReadonlySet<OperationName> = new Set([
   "approve",
+  "auditCode",
+  "auditScreen",
+  "auditWorld",
   "census",
   "codeAnswers",
   "codeChanges",
@@ -29,6 +32,7 @@ const LOOKING: ReadonlySet<OperationName> = new Set([
   "serialize",
   "sources",
   "spatial",
+  "stageModel",
   "walk",
 ] as const);
 /** Operations that leave a call with nothing more to change. */

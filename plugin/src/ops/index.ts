@@ -3,6 +3,7 @@
 import { recentEvents } from "../diagnostics/events";
 import type { OperationTable } from "../executor/operation";
 import { approve } from "./approve";
+import { auditOperations } from "./audit";
 import { census } from "./census";
 import { change } from "./change";
 import { changedSince } from "./changed-since";
@@ -50,4 +51,5 @@ export const operations: OperationTable = {
   failed: { access: "read", run: () => true },
   ...checkpointOperations,
   ...playOperations,
+  ...auditOperations,
 };

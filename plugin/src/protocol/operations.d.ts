@@ -1,3 +1,4 @@
+import type { AuditOperations } from "./audit.d.ts";
 import type { CheckpointOperations } from "./checkpoints.d.ts";
 import type { CodeOperations } from "./code.d.ts";
 import type { ContextName, None, Signature } from "./common.d.ts";
@@ -9,6 +10,7 @@ import type { WriteOperations } from "./writes.d.ts";
 
 export interface Operations
   extends ReadOperations,
+    AuditOperations,
     WriteOperations,
     CheckpointOperations,
     CodeOperations,

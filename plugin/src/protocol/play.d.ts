@@ -1,6 +1,5 @@
 // The operations that start, drive and watch a playtest.
 
-import type { AuditOperations } from "./audit.d.ts";
 import type { ContextName, Pairs, Signature, Triple } from "./common.d.ts";
 import type { InteractOperations } from "./interact.d.ts";
 import type { Datum, Readings } from "./values.d.ts";
@@ -132,7 +131,7 @@ export interface DeviceInfo {
 
 export type Measure = "stats" | "memory" | "scene" | "scripts";
 
-export interface PlayOperations extends InteractOperations, AuditOperations {
+export interface PlayOperations extends InteractOperations {
   playState: Signature<Record<string, never>, PlayState>;
   /** Returns once Studio has left edit mode. */
   playStart: Signature<{ mode: PlayMode; players: number; held?: boolean }, PlayState>;

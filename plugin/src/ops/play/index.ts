@@ -2,7 +2,6 @@
 
 import type { OperationTable } from "../../executor/operation";
 import type { PlayOperations } from "../../protocol";
-import { auditOperations } from "../audit";
 import { capture, pixels } from "./capture";
 import { playAgent, playDrain, playErrors, playHold, playReview, playStart, playState, playStop } from "./control";
 import { device } from "./device";
@@ -34,5 +33,4 @@ export const playOperations: Pick<OperationTable, keyof PlayOperations> = {
   pixels,
   device,
   measure,
-  ...auditOperations,
 };
