@@ -39,6 +39,8 @@ withRig("later pages cost no round trip, and another process's write ends that",
   expect(fresh).toContain(`11-20 of 29 matches, ${AFRESH}.`);
   expect(fresh).toContain("Box12 ");
   expect(await page(20)).toContain("of 29 matches, as of the page at offset 10.");
+  // The wait for a change does not keep it.
+  expect(await reader.endStdin()).toBe(0);
 });
 
 test("the page after the client's own write is fresh", async ({ client, studio }) => {
