@@ -18,7 +18,7 @@ const ADD_SCRIPTS = `
   end`;
 
 /** Districts of 1,000 instances: models of nine parts, most of them namesakes, as in a real map. */
-const addInstances = (count: number): string => `
+export const addInstances = (count: number): string => `
   for districtIndex = 1, ${count / 1000} do
     local district = Instance.new("Folder")
     district.Name = "District" .. districtIndex

@@ -8,6 +8,7 @@ import { checkedWrites } from "./checked-writes.ts";
 import { checker } from "./checker/checker.ts";
 import { fuzz } from "./checker/fuzz.ts";
 import { type Game, readGames } from "./checker/games.ts";
+import { checkpoints } from "./checkpoints.ts";
 import { edits } from "./edits.ts";
 import { grep, scale } from "./large-place.ts";
 import type { Row } from "./measure.ts";
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   scale,
   audit,
   tenfold,
+  checkpoints,
   takeover,
   listing,
   rival: async () => rival(Number(options.rounds)),

@@ -9,19 +9,15 @@ import { counted, someChanges, title } from "./wording.ts";
 
 const CHANGES_SHOWN = 20;
 /** Each reads the whole place, and a restore does so twice. */
-const LEAST_SECONDS = 300;
-
-const patience = ({ timeoutMs }: Caller): { timeoutSeconds: number } => ({
-  timeoutSeconds: Math.max(LEAST_SECONDS, timeoutMs / 1000),
-});
+const PATIENT = { timeoutSeconds: 600 };
 
 export async function takeCheckpoint(args: ArgsOf<"createCheckpoint">, call: Caller): Promise<Record<string, unknown>> {
-  const { id, instances, scripts, notCaptured } = await call.ask("createCheckpoint", args, patience(call));
+  const { id, instances, scripts, notCaptured } = await call.ask("createCheckpoint", args, PATIENT);
   return { checkpoint: id, instances, scripts, notCaptured };
 }
 
 export function compareWith(choice: CheckpointChoice, call: Caller): Promise<ResultOf<"compareCheckpoint">> {
-  return call.ask("compareCheckpoint", choice, patience(call));
+  return call.ask("compareCheckpoint", choice, PATIENT);
 }
 
 export async function previewRestore(choice: CheckpointChoice, call: Caller): Promise<Record<string, unknown>> {
@@ -46,7 +42,7 @@ export async function restore(
     ...(choice.paths ?? ["all that it holds"]),
   ];
   const { checkpoint, before, found, left } = await call
-    .ask("restoreCheckpoint", { ...choice, force }, { ...patience(call), confirm: confirm.join("\n") })
+    .ask("restoreCheckpoint", { ...choice, force }, { ...PATIENT, confirm: confirm.join("\n") })
     .catch(async (error: unknown) => {
       if (!(error instanceof OperationError) || error.failure.kind !== "protected") throw error;
       const list = await compareWith(choice, call);
