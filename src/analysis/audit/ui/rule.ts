@@ -10,7 +10,7 @@ export interface UiRule {
 }
 
 /** Rounding and borders account for this many pixels. */
-export const SLACK = 4;
+const SLACK = 4;
 
 export const widthOf = ([left, , right]: Edges): number => right - left;
 export const heightOf = ([, top, , bottom]: Edges): number => bottom - top;
