@@ -21,17 +21,25 @@ async function call(tool: string, args: Record<string, unknown>, expected: RegEx
 }
 
 async function buildAndUndo(): Promise<void> {
-  heading("Build and script a lamp, read it back, and undo it");
+  heading("Build and script a lamp, be told of a mistake as it is written, and undo it all");
   const before = JSON.stringify(Object.keys(studio.snapshot()).sort());
   const properties = { Anchored: true, Position: [0, 6, 0], Material: "Neon", Color: "#ffcc00" };
   const lamp = { className: "Part", parentPath: "Workspace", name: "Lamp", properties };
   const source = "while task.wait(1) do\n\tscript.Parent.Transparency = 1 - script.Parent.Transparency\nend\n";
   await call("create_instance", { ...lamp, children: [{ className: "PointLight" }] }, /"created":2/);
-  await call("write_script", { path: "Workspace.Lamp.Blink", source }, /"lines":3/);
+  const path = "Workspace.Lamp.Blink";
+  await call(
+    "write_script",
+    { path, source: source.replace("Transparency", "Transparancy") },
+    /"findings".*Did you mean/,
+  );
+  const edits = [{ oldText: "Transparancy", newText: "Transparency" }];
+  await call("edit_script", { path, edits }, /^(?!.*"findings").*"lines":3/);
   await call("set_property", { path: "Workspace.Lamp", property: "Colour", value: "#ff0000" }, /Did you mean "Color"/);
   await call("get_instance_tree", { path: "Workspace" }, /Blink \[Script\]/);
   await call("get_properties", { path: "Workspace.Lamp" }, /Neon/);
-  await call("get_script_source", { path: "Workspace.Lamp.Blink" }, /1\twhile/);
+  await call("get_script_source", { path }, /1\twhile/);
+  await call("undo", {}, /edit_script/);
   await call("undo", {}, /write_script/);
   await call("undo", {}, /create_instance/);
   if (JSON.stringify(Object.keys(studio.snapshot()).sort()) !== before) throw new Error("Undo left something behind.");
