@@ -76,8 +76,8 @@ export function startDock(owner: Plugin, executor: Executor, sources: StatusSour
   const pages = tabs([
     { title: "Status", view: statusView(sources) },
     { title: "Settings", view: settingsView(store) },
-    { title: "Activity", view: activityView(activity, store) },
     { title: "Checkpoints", view: checkpointsView(executor, store) },
+    { title: "Activity", view: activityView(activity, store) },
   ]);
   pages.draw();
   fill("MainBackground", { Size: UDim2.fromScale(1, 1) }, [pages.root, question.root]).Parent = widget;
