@@ -1,10 +1,14 @@
 // The worker that holds the checkers. The build bundles it as a text, which `thread.ts` starts.
 
+import { setFlagsFromString } from "node:v8";
 import { parentPort } from "node:worker_threads";
 import { describeApi, searchApi } from "../api/lookup.ts";
 import { scanScripts } from "../audit/scan.ts";
 import { Checker } from "../checker.ts";
 import type { Request, Response } from "./protocol.ts";
+
+// V8 spends more on inlining the recursive passes into each other than that saves. The flag holds for the process.
+setFlagsFromString("--no-turbo-inlining");
 
 const checkers = new Map<number, Checker>();
 
