@@ -41,6 +41,7 @@ const DECIDING: ReadonlySet<OperationName> = new Set([
   "device",
   "eval",
   "history",
+  "interact",
   "keyboard",
   "mouse",
   "navigate",

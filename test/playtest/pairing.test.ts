@@ -71,6 +71,16 @@ describe.each([
   });
 });
 
+test("a game that stalls as it starts still finds its window", async () => {
+  const { client, studio } = await session();
+  const stall = `game:GetService("RunService").Heartbeat:Wait()
+    task.defer(function() local began = os.clock() while os.clock() - began < 2.1 do end end)`;
+  await addScript(studio, "ServerScriptService", "Slow", stall);
+  await studio.play("run");
+  const contexts = async () => (await client.ok("get_status")).json.windows.map((window) => window.contexts);
+  await expect.poll(contexts, patiently).toEqual([["edit", "server"]]);
+});
+
 test("play servers that can't be told apart are listed by themselves, and can be stopped so", async () => {
   const { client, studios, ids, windows } = await twoWindows(NO_CONNECTIONS);
   await Promise.all(studios.map((studio) => studio.play("run")));

@@ -42,6 +42,18 @@ export class Latch<Value extends defined> {
   }
 }
 
+const SLICE_SECONDS = 0.1;
+
+/** Is set after that many seconds in which threads could run. A stall, as when a large game starts, hardly counts. */
+export function afterRunning(seconds: number): Latch<true> {
+  const over = new Latch<true>();
+  task.spawn(() => {
+    for (let slice = 0; slice < seconds / SLICE_SECONDS; slice++) task.wait(SLICE_SECONDS);
+    over.set(true);
+  });
+  return over;
+}
+
 /** Like `task.delay`, but returns a stop function that is safe at any time: `task.cancel` throws on a running thread. */
 export function after(seconds: number, action: () => void): () => void {
   let pending = true;

@@ -3,7 +3,7 @@
 import { attempt, logError } from "../../diagnostics/events";
 import type { ServerReport } from "../../protocol";
 import type { Storage } from "../../settings/storage";
-import { Latch } from "../../threads/latch";
+import { afterRunning, Latch } from "../../threads/latch";
 import { Conversation, type Handlers } from "../conversation";
 import { isId } from "../ids";
 import type { EditAnswers, ServerAnswers } from "../messages";
@@ -27,7 +27,7 @@ export interface Pairing {
 }
 
 function greet(edit: ToEdit, report: ServerReport, seconds: number): Pairing | undefined {
-  const welcome = edit.ask("hello", report, seconds);
+  const welcome = edit.ask("hello", report, afterRunning(seconds));
   if (!welcome) edit.ended.set(true);
   return welcome && { edit, ...welcome };
 }
@@ -35,7 +35,7 @@ function greet(edit: ToEdit, report: ServerReport, seconds: number): Pairing | u
 function byConnection(handlers: Handlers<ServerAnswers>, report: ServerReport): Pairing | undefined {
   const found = new Latch<PluginConnection | false>();
   if (!onConnection("Edit", (connection) => found.set(connection))) return undefined;
-  found.setAfter(CONNECTION_SECONDS, false);
+  afterRunning(CONNECTION_SECONDS).listen(() => found.set(false));
   const connection = found.wait();
   if (!connection) return undefined;
   const edit: ToEdit = new Conversation((piece) => sendOver(connection, piece), handlers);
