@@ -1,5 +1,6 @@
 // Checks one script. What comes of it holds no syntax tree, so a large place stays small.
 
+import { allowances } from "./allowances.ts";
 import { fact } from "./facts.ts";
 import type { Severity } from "./finding.ts";
 import type { Events, Observer } from "./infer/events.ts";
@@ -8,7 +9,6 @@ import { infer, skim, WALK } from "./infer/passes.ts";
 import { Run, type Search, type Surroundings, Traits } from "./infer/run.ts";
 import type { Draft, Report, Rule } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
-import type { Chunk } from "./syntax/ast.ts";
 import { LuauSyntaxError, PastLimit } from "./syntax/cursor.ts";
 import { parse } from "./syntax/parse.ts";
 import { type Position, Positions } from "./syntax/positions.ts";
@@ -32,20 +32,6 @@ export interface Checked {
   traits: Traits;
   /** Nothing if it wasn't checked. */
   exports: Exports | undefined;
-}
-
-function allowances({ comments }: Chunk, positions: Positions): Map<number, string[]> {
-  const allowed = new Map<number, string[]>();
-  for (const { at, text } of comments) {
-    const rules = /^\s*nikmcp:\s*allow\s+(.*)/.exec(text)?.[1]?.split(/[\s,]+/);
-    if (!rules) continue;
-    const { line } = positions.of(at);
-    // A comment after code is about that line alone.
-    for (const covered of positions.excerpt(line).startsWith("--") ? [line, line + 1] : [line]) {
-      allowed.set(covered, [...(allowed.get(covered) ?? []), ...rules]);
-    }
-  }
-  return allowed;
 }
 
 export function locate(draft: Draft, rule: Pick<Rule, "name" | "severity">, positions: Positions): Candidate {

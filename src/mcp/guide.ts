@@ -5,15 +5,18 @@ export const GUIDE_URI = "nikmcp://guide";
 /** Clients cut instructions at 2 KB. */
 export const INSTRUCTIONS = `Reads, builds, scripts and playtests in the user's open Roblox Studio. If a call can't reach Studio, call get_status.
 
+Work in this loop:
+1. Map: get_code_map, then get_script_source, grep_scripts, find_references, get_instance_tree, get_class_info.
+2. create_checkpoint before a large change.
+3. Write: edit_script, write_script, create_instance (children nest), set_properties. A batch is all or nothing and one undo step. Read each reply's findings, the mistakes that the write brought, and fix them. Use run_luau only for what no tool does.
+4. Play: run_playtest, with steps (interact, wait_for, input tools) that use the feature as a player would; run_tests for specs; audit_place for UI, world and backdoors. Trust only the verdict.
+5. Review: read get_changes before you say that you are done. undo and restore_checkpoint take work back.
+
 Paths: Workspace.Map.Door; quote odd names: Workspace["My.Part"]. Siblings that share a name print with a handle (Door@k12); reuse printed paths as they are.
 
 Values are converted by the property's type: Vector3 [1,2,3], UDim2 [0.5,0,0,40], Color3 "#ff8800", CFrame [x,y,z] or {position,orientation}, enum "Neon", Instance as a path or null. Attributes have no type, so tag them: {"Vector3":[1,2,3]}. Any printed value can be written back.
 
 context: auto (the playtest's server if one runs, else edit), edit, server, client or client-N. Changes in a playtest end with it, and edits don't reach a running one. Script tools use edit. studio (a window's id or place name) is needed only with several windows.
-
-Look: get_instance_tree, search_instances, get_properties, grep_scripts, get_class_info. Build: create_instance (children nest), set_properties; put many writes in one batch, which is all or nothing and one undo step. Scripts: get_code_map, get_script_source, then edit_script; write_script for new ones. Fix the findings that a write returns. Use run_luau only for what no tool does. Prove a change with run_playtest, or playtest_control (mode "play"), get_ui, the input tools and wait_for; errors are in read_console.
-
-Before a large change call create_checkpoint, and read get_changes before you say that you are done; restore_checkpoint takes it all back.
 
 A cut result says so first, with the offset that continues it. If an error says that a call may have applied, ask get_request_status before you repeat it. More: the resource ${GUIDE_URI}.`;
 
@@ -93,7 +96,7 @@ The deadline can stop code only where it yields: a loop that never does holds St
 
 A player is \`Players.Player1\`, and their character \`Workspace.Player1\`. \`wait_for\` also takes \`Players.LocalPlayer\`, and then looks in the client. \`get_ui\` and the input tools take that too, and a path from the player's GUI down: \`PlayerGui.HUD.Buy\` or \`HUD.Buy\`. A script below \`PlayerGui\` is a copy: read and edit the one in \`StarterGui\`.
 
-\`Touched\` comes from physical movement, not from setting a \`CFrame\`. To test a checkpoint or a trap, put the character near it with \`move_instance\`, walk onto it with \`character_navigation\`, then \`wait_for\` the effect.
+\`interact\` uses a prompt, click detector, tool or seat, or touches a part, as a player would, and reports what the server heard. Setting a \`CFrame\` fires no \`Touched\`. As \`steps\` of \`run_playtest\`, \`interact\` and then \`wait_for\` prove a feature in one call.
 
 \`read_console\` keeps the lines of earlier playtests. \`get_playtest_output\` has only the latest one's.
 

@@ -10,7 +10,8 @@ test("published places that Studio calls Place1 go by their names on Roblox, and
   await rig.open({ placeId: 22, publishedName: "Tycoon" });
   const idOf = async (studio) => (await call("get_place_info", { studio })).json?.placeId;
   await until(async () => (await idOf("Obby ✨")) === 11 && (await idOf("Tycoon")) === 22);
-  expect((await call("get_place_info", { studio: "Place1" })).error).toMatch(/2 Studio windows.*Obby ✨.*Tycoon/);
+  const { error } = await call("get_place_info", { studio: "Place1" });
+  for (const words of ["2 Studio windows", "Obby ✨", "Tycoon"]) expect(error).toContain(words);
 
   // Roblox does not tell this one's name.
   const third = await rig.open({ placeId: 33, name: "Tycoon" });

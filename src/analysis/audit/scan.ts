@@ -1,6 +1,7 @@
 // Looks for signs of a backdoor. It is a pure function of scripts and the values that they may read, and it runs none
 // of them. docs/audits.md says what it sees through.
 
+import { allowances } from "../allowances.ts";
 import { type Finding, worstFirst } from "../finding.ts";
 import type { Chunk } from "../syntax/ast.ts";
 import { LuauSyntaxError, PastLimit } from "../syntax/cursor.ts";
@@ -41,17 +42,6 @@ function signsIn(script: ScannedScript, chunk: Chunk, neighbours: Neighbours): H
   return [...heard.values()];
 }
 
-/** `LINE RULE` for each rule that a comment allows on a line. */
-function allowedBy({ comments }: Chunk, positions: Positions): Set<string> {
-  const allowed = comments.flatMap(({ at, text }) => {
-    const rules = /^\s*nikmcp:\s*allow\s+(.*)/.exec(text)?.[1]?.split(/[\s,]+/) ?? [];
-    const { line } = positions.of(at);
-    const next = positions.excerpt(line).startsWith("--") ? line + 1 : line;
-    return rules.flatMap((rule) => [`${line} ${rule}`, `${next} ${rule}`]);
-  });
-  return new Set(allowed);
-}
-
 function whyNot(error: unknown, positions: Positions): string {
   if (error instanceof LuauSyntaxError) return `it has a syntax error on line ${positions.of(error.at).line}`;
   if (error instanceof PastLimit) return error.message;
@@ -67,13 +57,13 @@ function scanScript(script: ScannedScript, neighbours: Neighbours, foreign: bool
     const isPackage = !foreign && IN_PACKAGE.test(path);
     const signs = signsIn(script, chunk, neighbours).filter((sign) => !(isPackage && sign.usualInPackages));
     if (!foreign && signs.every(({ weak }) => weak)) return scanned;
-    const allowed = foreign ? undefined : allowedBy(chunk, positions);
+    const allowed = foreign ? undefined : allowances(chunk, positions);
     const lines = new Map<string, Set<number>>();
     // Of two on one line, the one that says more.
     for (const { at, message, rule } of signs.sort((a, b) => b.message.length - a.message.length || a.at - b.at)) {
       const position = positions.of(at);
       const seen = lines.get(rule) ?? new Set();
-      const isAllowed = allowed?.has(`${position.line} ${rule}`);
+      const isAllowed = allowed?.get(position.line)?.includes(rule);
       if (seen.has(position.line) || (!isAllowed && seen.size >= MOST_OF_ONE_RULE)) continue;
       if (!isAllowed) lines.set(rule, seen.add(position.line));
       const said = disabled ? `${message} The script is disabled, but another can enable it.` : message;

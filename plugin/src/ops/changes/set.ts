@@ -10,11 +10,12 @@ import { about, attributeValue, propertyValue } from "./edits";
 import type { ChangeOf, Report, Transaction } from "./transaction";
 
 function assign(instance: Instance, name: string, value: unknown, transaction: Transaction): void {
+  transaction.call.breathe();
   const apply = (): void =>
     about(`${instance.ClassName}.${name}`, () => {
       const entry = indirectProperty(instance, name)?.change(value) ?? assignment(instance, name, value);
-      // A mesh's download can outlast the call.
-      transaction.call.breathe();
+      // A mesh's download can outlast the call. Otherwise nothing may yield here, or the old value could go stale.
+      if (name === "MeshId" || name === "MeshContent") transaction.call.breathe();
       transaction.step.apply({ ...entry, aspect: { instance, name, read: () => getProperty(instance, name) } });
     });
   if (name === "Name") transaction.paths.relocate(instance, apply);
