@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { recordEmptyStep } from "../../place/history.ts";
 import { instancePath, manyOf, word } from "../input/fields.ts";
 import { withFindings } from "../output/findings.ts";
 import { Detailed } from "../output/reply.ts";
@@ -33,8 +32,6 @@ export const syncScripts = defineTool({
       failed = result.failed;
       return result.report;
     });
-    const changed = [report.imported, report.deleted, report.created].flat().some(Boolean);
-    if (action === "import" && !changed) await recordEmptyStep(call);
     return new Detailed(report, { isError: failed });
   },
 });

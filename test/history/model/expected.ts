@@ -82,6 +82,8 @@ export class ExpectedHistory {
       const now = place.get(change.name)?.fields;
       if (!now || step.who === "user") return false;
       if (change.field === "FieldOfView") return now.FieldOfView === sideOf(change, opposite(direction));
+      // A batch that wrote a script and then deleted it: Studio brings it back with the written text.
+      if (!change.field && change.from && direction === "undo") return now.text !== (change.from as typeof now).text;
       const isNewScript = !change.field && !change.from && (change.to as typeof now).text && step.label !== "run_luau";
       if (change.field !== "text" && !isNewScript) return false;
       return (now.text === (isNewScript ? "" : change.from)) === (direction === "redo");

@@ -21,7 +21,8 @@ export interface Move {
 type Fields = Record<string, unknown> | undefined;
 
 function isOthers(step: Step, { who, direction }: Move, history: ExpectedHistory): boolean {
-  const isCallers = (one: Step) => one.who === who || (direction === "redo" && one.undoneBy === who);
+  const isCallers = (one: Step) =>
+    one.who === who || (direction === "redo" && one.who !== "user" && one.undoneBy === who);
   // Each client has a step below those of the sequence.
   return step.who === "user" || (!isCallers(step) && (direction === "undo" || history.undone.some(isCallers)));
 }
