@@ -15,6 +15,8 @@ export class Scripts implements Surroundings, Place {
   readonly tree = new Tree();
   readonly checked = new Map<string, Checked>();
   readonly vocabulary = new Vocabulary();
+  /** Facts that have ceased to hold. Whoever reads this clears it. */
+  readonly lapsed = new Set<string>();
   private readonly stale = new Set<Node>();
   private readonly facts = new Map<string, number>();
   private readonly requirers = new Map<string, Set<string>>();
@@ -114,6 +116,7 @@ export class Scripts implements Surroundings, Place {
       const count = (this.facts.get(one) ?? 0) + step;
       if (count > 0) this.facts.set(one, count);
       else this.facts.delete(one);
+      if (step < 0 && count === quorumOf(one) - 1) this.lapsed.add(one);
       const member = count === (step > 0 ? 1 : 0) && memberIn(one);
       if (member) this.vocabulary.count(member, step);
     }

@@ -31,8 +31,34 @@ export class Verdicts {
   /** The feeder's answers. */
   readonly unusedNames = new Set<string>();
   readonly inEngine = new Set<string>();
+  private openOf = new WeakMap<Checked, Candidate[]>();
+  /** The facts that have kept candidates out of `openOf`. */
+  private readonly reliedOn = new Set<string>();
 
   constructor(private readonly scripts: Scripts) {}
+
+  /** The few candidates that no script's facts excuse. They are kept, so that a write need not go over all the others. */
+  private open(script: Checked): Candidate[] {
+    const { lapsed } = this.scripts;
+    if (lapsed.size > 0) {
+      if ([...lapsed].some((one) => this.reliedOn.has(one))) {
+        this.openOf = new WeakMap();
+        this.reliedOn.clear();
+      }
+      lapsed.clear();
+    }
+    const open = this.openOf.get(script) ?? script.candidates.filter((candidate) => !this.excuseForNow(candidate));
+    this.openOf.set(script, open);
+    return open;
+  }
+
+  /** What only the feeder can say never holds among the scripts' facts. */
+  private excuseForNow({ unless = [] }: Candidate): boolean {
+    const holds = (one: string): boolean => this.scripts.holds(one);
+    const excuse = unless.find((one) => (typeof one === "string" ? holds(one) : one.every(holds)));
+    for (const one of typeof excuse === "string" ? [excuse] : (excuse ?? [])) this.reliedOn.add(one);
+    return excuse !== undefined;
+  }
 
   private holds(one: string, doubt: boolean): boolean {
     if (one.startsWith(IN_ENGINE)) return this.inEngine.has(one.slice(IN_ENGINE.length));
@@ -51,7 +77,7 @@ export class Verdicts {
 
   /** The names and the API on which a finding in the script hangs. */
   doubts(script: Checked): { names: string[]; api: string[] } {
-    const facts = script.candidates.flatMap((candidate) =>
+    const facts = this.open(script).flatMap((candidate) =>
       candidate.unless && this.stands(candidate, script, true)
         ? candidate.unless.flatMap((excuse) =>
             typeof excuse === "string" || excuse.every((one) => one.startsWith(NAMED) || this.holds(one, true))
@@ -70,7 +96,7 @@ export class Verdicts {
     const across = acrossScripts(this.scripts);
     const findings = new Map<string, Candidate[]>();
     for (const [id, script] of this.scripts.checked) {
-      const standing = script.candidates
+      const standing = this.open(script)
         .concat(across.get(id) ?? [])
         .filter((candidate) => this.stands(candidate, script, false));
       if (standing.length === 0) continue;

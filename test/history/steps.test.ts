@@ -1,7 +1,7 @@
 // What counts as a step, whose it is, and how the history follows the user.
 
 import { expect, onTestFinished } from "vitest";
-import { session, startServer, test } from "../e2e/harness/index.ts";
+import { session, startServer, tempHome, test } from "../e2e/harness/index.ts";
 import { HAS_RELEASED, RELEASED } from "../e2e/harness/released.ts";
 import { ctrlY, ctrlZ, shownText } from "./user.ts";
 
@@ -18,6 +18,16 @@ const EMPTY_CALLS: [string, Record<string, unknown>][] = [
   ["set_selection", { paths: [path] }],
   ["find_and_replace_in_scripts", { find: "nowhere" }],
 ];
+
+test("an import that changes nothing is one empty step", async () => {
+  const directory = tempHome();
+  const { client, studio } = await session({ server: { args: ["--workspace", directory] } });
+  await studio.edit("Add a script", SCRIPT);
+  await client.ok("create_instance", create("Last"));
+  for (const action of ["export", "import"]) await client.ok("sync_scripts", { action, directory });
+  expect((await client.ok("undo")).json.undone).toContain("sync_scripts");
+  expect((await client.ok("undo")).json.undone).toContain("create_instance");
+});
 
 test.for(EMPTY_CALLS)(
   "%s that changes nothing is an empty step, and ends no redo",
