@@ -142,6 +142,44 @@ test("the user's steps and typing need force, and stay in the checkpoint before"
   expect(await text()).toBe("-- mine");
 });
 
+const NEW = "ServerScriptService.New";
+const WRITE_NEW = { tool: "write_script", arguments: { path: NEW, source: "print(1)" } };
+const CREATE_NEW = {
+  tool: "create_instance",
+  arguments: { className: "Script", name: "New", parentPath: "ServerScriptService", properties: { Source: "--" } },
+};
+const CLONE = { tool: "clone_instance", arguments: { path: "Workspace.House.Door.Script", parentPath: "Workspace" } };
+const WRITE_CLONE = { tool: "write_script", arguments: { path: "Workspace.Script", source: "print(2)" } };
+
+for (const [how, tool, args] of [
+  ["write_script", WRITE_NEW.tool, WRITE_NEW.arguments],
+  ["create_instance", CREATE_NEW.tool, CREATE_NEW.arguments],
+  ["a batch that creates and writes", "batch", { calls: [CREATE_NEW, WRITE_NEW] }],
+  ["a batch that clones and writes", "batch", { calls: [CLONE, WRITE_CLONE] }],
+  ["run_luau", "run_luau", { code: 'Instance.new("Script", workspace).Source = "print(3)"' }],
+] as const) {
+  test(`a new script from ${how} is not the user's work`, async ({ client, studio }) => {
+    const { first } = await start({ client, studio }, { name: "start" });
+    await client.ok(tool, args);
+    const later = studio.snapshot();
+    await client.ok("restore_checkpoint");
+    expect(studio.snapshot()).toEqual(first);
+    await client.ok("undo");
+    expect(studio.snapshot()).toEqual(later);
+    await client.ok("undo");
+    await client.ok("redo");
+    await client.ok("restore_checkpoint", { checkpoint: "start" });
+    expect(studio.snapshot()).toEqual(first);
+  });
+}
+
+test("the user's typing in a new script of ours needs force", async ({ client, studio }) => {
+  await start({ client, studio });
+  await client.ok(WRITE_NEW.tool, WRITE_NEW.arguments);
+  await studio.typeInEditor(`game.${NEW}`, "-- mine");
+  expect((await client.call("restore_checkpoint")).text).toContain(`did not write, in ${NEW}`);
+});
+
 test("another editor in Team Create makes a restore need force, and is no change", async ({ client, studio }) => {
   const { luau, changes } = await start({ client, studio });
   await studio.model().ask("evalWithAnyClass", `return function(new) new("Player").Parent = game.Players end`);

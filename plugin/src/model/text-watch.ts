@@ -105,6 +105,8 @@ export function startTextWatch(): void {
 
 /** Says that the script's next text is ours. */
 export function expectText(target: LuaSourceContainer, text: string): void {
+  // The event of a script that has just entered the place is deferred, and would come in the middle of the write.
+  add(target);
   refresh(target);
   const entry = known.get(target);
   if (entry) entry.expected = text;
