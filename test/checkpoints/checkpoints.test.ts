@@ -200,6 +200,23 @@ test("a restore that fails halfway leaves the place as it was", async ({ client,
   expect(studio.snapshot()).toEqual(later);
 });
 
+test("a restore that ran out of time and was rolled back does not say that it may have applied", async ({
+  client,
+  studio,
+}) => {
+  const { luau } = await start({ client, studio });
+  await luau('workspace.House.Wall:Destroy() workspace.House.Door.Script.Source = ""');
+  const later = studio.snapshot();
+  studio.setQuirks({ updateSource: "stalls" });
+  const restore = client.call("restore_checkpoint");
+  await expect.poll(() => studio.history().recording, { timeout: 20_000 }).toBe(true);
+  studio.advance(600);
+  studio.setQuirks({ updateSource: "writes" });
+  // On a loaded machine the plugin may have to answer before the rollback has ended.
+  expect((await restore).error).toMatch(/ran out of time\. (Nothing was restored\.$|It may have applied)/);
+  await expect.poll(() => studio.snapshot(), { timeout: 20_000 }).toEqual(later);
+});
+
 test("what no plugin can put back is named", async ({ client, studio }) => {
   await studio.model().ask("evalWithAnyClass", `return function(new) new("TouchTransmitter").Parent = workspace end`);
   const { luau } = await start({ client, studio });

@@ -124,7 +124,9 @@ function restore(args: ArgsOf<"restoreCheckpoint">, call: Call): ResultOf<"resto
     } catch (thrown) {
       const { kind, message } = toFailure(thrown);
       const problems = step.rollBack();
-      if (problems.isEmpty()) fail(kind === "protected" ? "engine" : kind, `${message} Nothing was restored.`);
+      if (problems.isEmpty()) {
+        fail(kind === "protected" ? "engine" : kind, `${message} Nothing was restored.`, { rolledBack: true });
+      }
       const rescue = `Checkpoint ${keepPresent()} has the place as it was.`;
       fail("engine", `${message} Not all of the restore could be reversed: ${problems.join(" ")} ${rescue}`);
     }
