@@ -63,6 +63,10 @@ test.for([
   ["get_attributes", coin, { attributes: ATTRIBUTES }],
   ["get_tags", coin, { tags: ["Rare"] }],
   ["get_tagged", { tag: "Rare" }, "Workspace.Map.Coin2 [Part]"],
+  ["get_tagged", { tag: "rare" }, 'No matches. Did you mean "Rare"?'],
+  ["get_tagged", { tag: "Enemy" }, "No matches."],
+  ["search_instances", { tag: "Raer" }, 'No matches. Did you mean "Rare"?'],
+  ["search_instances", { tag: "Rare", className: "Folder" }, "No matches."],
   ["search_materials", { query: "wood" }, "Wood\nWoodPlanks\nMaterialService.OldWood [MaterialVariant]"],
   [
     "spatial_query",

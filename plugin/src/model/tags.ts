@@ -6,6 +6,9 @@ export const hasTag = (instance: Instance, tag: string): boolean => collection.H
 
 export const tagsOf = (instance: Instance): string[] => collection.GetTags(instance);
 
+/** Those that some instance in the place has. */
+export const tagsInUse = (): string[] => collection.GetAllTags();
+
 export function setTag(instance: Instance, tag: string, present: boolean): void {
   if (present) collection.AddTag(instance, tag);
   else collection.RemoveTag(instance, tag);

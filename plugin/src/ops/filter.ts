@@ -3,7 +3,7 @@ import { endsOf, isAboutAsLong, MAX_NEAR_NAMES } from "../model/near-names";
 import type { Paths } from "../model/paths";
 import { decodeProperty, getProperty, hasProperty } from "../model/properties";
 import { checkClass, propertiesOf } from "../model/reflection";
-import { hasTag } from "../model/tags";
+import { hasTag, tagsInUse } from "../model/tags";
 import { readable } from "../model/text";
 import type { Readings, WalkFilter } from "../protocol";
 
@@ -91,6 +91,20 @@ for (const [first, last, toLower] of CAPITALS) {
 const WIDE_CHARACTER = `[${string.char(0xc2)}-${string.char(0xf4)}][${string.char(0x80)}-${string.char(0xbf)}]+`;
 const foldCase = (text: string): string => text.lower().gsub(WIDE_CHARACTER, lowerCase)[0];
 
+const mayBeNear = (other: string, word: string): boolean =>
+  isAboutAsLong(other, word) && endsOf(word).some((one) => other.lower().find(one, 1, true)[0] !== undefined);
+
+/** The tags in use that may be near one that is not. */
+export function tagsLike(tag: string, breathe: () => void): string[] {
+  const [inUse, near] = [tagsInUse(), [] as string[]];
+  if (inUse.includes(tag)) return near;
+  for (const other of inUse) {
+    breathe();
+    if (near.size() < MAX_NEAR_NAMES && mayBeNear(other, tag)) near.push(readable(other));
+  }
+  return near;
+}
+
 export function matcherFor({ name, isA, tag, attribute, property }: WalkFilter, paths: Paths): Matcher {
   if (isA !== undefined) checkClass(isA);
   const part = name === undefined ? undefined : foldCase(name);
@@ -112,11 +126,9 @@ export function matcherFor({ name, isA, tag, attribute, property }: WalkFilter, 
     explain: () => byProperty?.explain(),
     nearNames: (breathe) => {
       const [near, word] = [[] as string[], name ?? ""];
-      const ends = endsOf(word);
       for (const [other, matched] of verdicts) {
         breathe();
-        if (matched || !isAboutAsLong(other, word) || near.size() >= MAX_NEAR_NAMES) continue;
-        if (ends.some((one) => other.lower().find(one, 1, true)[0] !== undefined)) near.push(readable(other));
+        if (!matched && near.size() < MAX_NEAR_NAMES && mayBeNear(other, word)) near.push(readable(other));
       }
       return near;
     },

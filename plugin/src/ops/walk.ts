@@ -2,7 +2,7 @@ import type { Operation } from "../executor/operation";
 import { Paths } from "../model/paths";
 import { childrenOf } from "../model/user-services";
 import type { WalkFilter, WalkResult } from "../protocol";
-import { matcherFor } from "./filter";
+import { matcherFor, tagsLike } from "./filter";
 import { fold, type Sibling } from "./fold";
 
 /** A look at the clock costs a good part of what a row does. */
@@ -119,7 +119,8 @@ function listMatches(walk: Walk, root: Branch, filter: WalkFilter): WalkResult {
   }
   if (!matches.isEmpty()) return { ...walk.result, matches };
   matcher.explain();
-  return { ...walk.result, matches, nearNames: matcher.nearNames(breathe) };
+  const nearTags = filter.tag === undefined ? undefined : tagsLike(filter.tag, breathe);
+  return { ...walk.result, matches, nearNames: matcher.nearNames(breathe), nearTags };
 }
 
 export const walk: Operation<"walk"> = {

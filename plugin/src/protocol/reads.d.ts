@@ -37,6 +37,8 @@ export interface WalkResult {
   matches?: number[];
   /** If none does: names that may be near the one asked for. */
   nearNames?: string[];
+  /** If nothing in the place has the tag asked for: tags that may be near it. */
+  nearTags?: string[];
   /** With `folds`: the last row of each folded run, and how many siblings before it have no row. */
   omitted?: [row: number, count: number][];
   /** With `folds`: how many instances within the depth have no row. */

@@ -14,7 +14,8 @@ const limit = positive.default(100).describe("Per page");
 
 async function search(call: ToolCall, under: string, filter: WalkFilter, limit: number): Promise<Listing> {
   const outline = await readOutline(call, under, { filter });
-  const hint = spellingHint(filter.name ?? "", outline.walk.nearNames ?? []);
+  const { nearNames = [], nearTags = [] } = outline.walk;
+  const hint = spellingHint(filter.tag ?? "", nearTags) || spellingHint(filter.name ?? "", nearNames);
   return new Listing(outline.lines(), { unit: "matches", limit, empty: `No matches.${hint}` });
 }
 
