@@ -72,6 +72,23 @@ test("each action fires its event in the game once, and each refusal names its c
   ]);
 });
 
+test("a prompt that a part hides is refused with a remedy that works", async ({ client, studio }) => {
+  await studio.edit(
+    "Shut a prompt in",
+    `for name, size in { Base = 1, Lid = 3 } do
+      local part = Instance.new("Part", workspace)
+      part.Name, part.Anchored, part.Size, part.Position = name, true, Vector3.one * size, Vector3.new(0, 3, 60)
+    end
+    Instance.new("ProximityPrompt", workspace.Base)`,
+  );
+  const play = async () =>
+    (await client.ok("run_playtest", { steps: [step("interact", { path: "Workspace.Base" })], timeoutSeconds: 1 }))
+      .json;
+  expect((await play()).reason).toMatch(/hidden from the camera by Workspace.Lid.*turn off its RequiresLineOfSight\./);
+  await studio.edit("Show it", "workspace.Base.ProximityPrompt.RequiresLineOfSight = false");
+  expect((await play()).verdict).toBe("passed");
+});
+
 test("a scenario passes step by step, and the first step that fails fails the verdict", async ({ client, studio }) => {
   await studio.edit("Make the game", GAME);
   const steps = [

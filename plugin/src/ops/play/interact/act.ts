@@ -90,7 +90,8 @@ function press(prompt: ProximityPrompt, body: Body, call: Call): string | undefi
   if (triggered) return undefined;
   if (began) return "was hidden while it was held";
   const hidden = prompt.RequiresLineOfSight ? hiddenBy(prompt, body, call) : undefined;
-  return hidden ?? "does not show. A nearer prompt may take its place: see its Exclusivity";
+  if (hidden !== undefined) return `${hidden}. If it should show through that, turn off its RequiresLineOfSight`;
+  return "does not show. A nearer prompt may take its place: see its Exclusivity";
 }
 
 function click(detector: ClickDetector, body: Body, call: Call): string | undefined {
