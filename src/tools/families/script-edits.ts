@@ -36,8 +36,8 @@ const reportEdit = (applied: Applied[]): Record<string, unknown> => ({
 export const writeScript = defineTool({
   name: "write_script",
   description:
-    "Replace a script's whole text, or create it (a Script, unless className says otherwise). " +
-    "Returns the revision and any syntax error.",
+    "Replace a script's whole text, or create it: a Script wherever it goes, unless className says otherwise " +
+    "(it can't change later). Returns the revision and findings.",
   kind: "write",
   core: true,
   scope: "edit",
