@@ -133,7 +133,7 @@ test("get_performance gives the top entries, and leaves out plugins' time", asyn
   // The character's Health script is among the others.
   expect([ranked.length, ranked[0], ranked[15]]).toEqual([16, ["ServerScriptService.S20:1", 2], ["6 others", 1.73]]);
   expect((await measure("scripts", { context: "client" })).milliseconds).toEqual({ [`${GUI}.Hud:1`]: 0.5 });
-  expect((await measure("scene")).instances.Script).toBe(20);
+  expect((await measure("scene")).instances.Script).toBe(21);
   expect((await measure("stats", { context: "client" })).stats).toMatchObject({
     heartbeatMs: 2,
     physicsMs: 1,

@@ -68,7 +68,11 @@ export function judgeMove(move: Move, history: ExpectedHistory): Step | undefine
   const name = answer.json?.[`${direction}ne`];
   if (name === undefined) {
     assert.deepEqual(differences(before, after), [], "a refusal changed the place");
-    if (!step) assert.match(answer.text, direction === "undo" ? /"Set up/ : /nothing to redo/);
+    // A write that Studio did not record leaves the user's steps in Studio's redo list.
+    const noRedo = history.studio.redo.some((one) => one?.who === "user")
+      ? /nothing to redo|is the user's/
+      : /nothing to redo/;
+    if (!step) assert.match(answer.text, direction === "undo" ? /"Set up/ : noRedo);
     else
       assert.ok(
         !force && (isOthers(step, move, history) || isDisturbed(step, move) || move.tangled),
