@@ -58,6 +58,20 @@ test("changes are listed in words, and a restore keeps the instances that exist"
   expect(studio.snapshot()).toEqual(later);
 });
 
+test("moving a script does not change whose its text is", async ({ client, studio }) => {
+  const { checkpoint, luau } = await start({ client, studio });
+  const objections = async (args) => (await client.ok("restore_checkpoint", { ...args, dryRun: true })).text;
+  // Whether the move's events arrive during the write depends on the frame.
+  for (let turn = 0; turn < 5; turn++) {
+    await luau(`local door = workspace.House.Door door.Script.Source = "-- ${turn}" door.Parent = workspace`);
+    const { before } = (await client.ok("restore_checkpoint", { checkpoint })).json;
+    expect(await objections({ checkpoint: before })).not.toContain("did not write");
+  }
+  await studio.typeInEditor("workspace.House.Door.Script", "-- mine");
+  await client.ok("set_property", { path: "Workspace.House.Door", property: "Parent", value: "Workspace" });
+  expect(await objections({ checkpoint })).toContain("did not write");
+});
+
 test("what was destroyed comes back with its mesh and the references to it, also from outside root", async ({
   client,
   studio,

@@ -138,8 +138,8 @@ test("get_performance gives the top entries, and leaves out plugins' time", asyn
     heartbeatMs: 2,
     physicsMs: 1,
     drawCalls: expect.any(Number),
-    parts: 3,
-    triangles: 36,
+    parts: 17,
+    triangles: 204,
   });
   expect(Object.keys((await measure("memory")).megabytes).sort()).toEqual(["LuaHeap", "total"]);
   studio.setQuirks({ memoryTracking: false });

@@ -26,6 +26,8 @@ export interface TextChange {
 }
 
 const known = new Map<LuaSourceContainer, Known>();
+/** A move is announced as leaving and entering, perhaps during a write, and must not lose whose the text is. */
+const left = new WeakMap<LuaSourceContainer, Known>();
 const watches = new Set<Map<LuaSourceContainer, TextChange>>();
 const ready = new Latch<true>();
 
@@ -58,8 +60,12 @@ function add(instance: Instance): void {
     return;
   }
   const text = readSource(instance);
+  const { expected, typedAt } = left.get(instance) ?? ({} as Partial<Known>);
+  left.delete(instance);
   known.set(instance, {
     text,
+    expected: expected === text ? undefined : expected,
+    typedAt,
     connection: instance.GetPropertyChangedSignal("Source").Connect(() => refresh(instance)),
   });
   report(instance, undefined, text);
@@ -70,6 +76,7 @@ function remove(instance: Instance): void {
   if (!entry) return;
   entry.connection.Disconnect();
   known.delete(instance as Script);
+  left.set(instance as Script, entry);
   report(instance as Script, entry.text, undefined);
 }
 
