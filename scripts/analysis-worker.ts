@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { generateApi } from "./api/generate.ts";
+import { packedModule } from "./packed.ts";
 
 /** Writes the checker's worker as a text, with the API table inside. Returns the files that it was made from. */
 export async function generateWorker(): Promise<string[]> {
@@ -16,9 +17,6 @@ export async function generateWorker(): Promise<string[]> {
     metafile: true,
     logLevel: "warning",
   });
-  writeFileSync(
-    "src/generated/worker.ts",
-    `export const WORKER_SOURCE: string = ${JSON.stringify(outputFiles[0]?.text)};\n`,
-  );
+  writeFileSync("src/generated/worker.ts", packedModule("WORKER_SOURCE", outputFiles[0]?.text ?? ""));
   return Object.keys(metafile.inputs);
 }

@@ -8,6 +8,7 @@ import type { CatalogEntry } from "../plugin/src/protocol/index.d.ts";
 import { generateWorker } from "./analysis-worker.ts";
 import { classDefaultsModule } from "./class-defaults.ts";
 import { thirdPartyNotices } from "./notices.ts";
+import { packedModule } from "./packed.ts";
 import { propertyFactsModule } from "./property-facts.ts";
 import { packPlugin } from "./rbxmx.ts";
 import { leaveOutUnused } from "./unused.ts";
@@ -50,7 +51,7 @@ if (!process.argv.includes("--server-only")) {
 }
 const plugin = packPlugin("plugin", manifest.version);
 write("dist/NikMCP.rbxmx", plugin);
-write("src/generated/plugin.ts", constant("PLUGIN_RBXMX", "string", plugin));
+write("src/generated/plugin.ts", packedModule("PLUGIN_RBXMX", plugin));
 
 const { metafile } = await build({
   entryPoints: ["src/main.ts"],
