@@ -38,7 +38,10 @@ function inTime<Result>(work: Promise<Result>, { feeder }: OpenPlace): Promise<R
   return Promise.race([work, late]).finally(() => timers.forEach(clearTimeout));
 }
 
-/** By window, the wait for its first check. Writes that need no check wait too, so that all keep their order. */
+/**
+ * By window, the wait for its first check. Writes that need no check wait too, so that all keep their order. A wait
+ * that has run out stays until the check ends, so that it is not waited out again.
+ */
 const firstChecks = new Map<string, Promise<unknown>>();
 
 export class WriteCheck {
@@ -97,14 +100,13 @@ export class WriteCheck {
     const { id } = this.caller.location.window;
     const place = needed && !this.#problem ? openPlace(this.caller) : undefined;
     if (place && !place.isLoaded && !firstChecks.has(id)) {
-      const loading = inTime(place.load(this.caller), place).catch((error: unknown) => {
+      const load = place.load(this.caller);
+      const waiting = inTime(load, place).catch((error: unknown) => {
         if (!(error instanceof NotInTime)) logError("reading the place's code", error);
         return error;
       });
-      firstChecks.set(
-        id,
-        loading.finally(() => firstChecks.delete(id)),
-      );
+      firstChecks.set(id, waiting);
+      void Promise.allSettled([load, waiting]).then(() => firstChecks.delete(id));
     }
     const problem = await firstChecks.get(id);
     if (!place || place.isLoaded) return place;
