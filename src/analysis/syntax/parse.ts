@@ -5,12 +5,12 @@ import { Cursor, type Grammar, PastLimit } from "./cursor.ts";
 import { parseArguments, parseExpression } from "./expressions.ts";
 import { parseBlock } from "./statements.ts";
 
-const MOST_CHARACTERS = 5_000_000;
+const MOST_CHARACTERS = 1_000_000;
 const GRAMMAR: Grammar = { block: parseBlock, expression: parseExpression, arguments: parseArguments };
 
 /** Throws a `LuauSyntaxError`, or `PastLimit`. */
 export function parse(text: string): Chunk {
-  if (text.length > MOST_CHARACTERS) throw new PastLimit("it has more than 5,000,000 characters");
+  if (text.length > MOST_CHARACTERS) throw new PastLimit("it has more than 1,000,000 characters");
   const cursor = new Cursor(text, GRAMMAR);
   const body = parseBlock(cursor);
   if (!cursor.is("<eof>")) cursor.unexpected("the end of the script");
