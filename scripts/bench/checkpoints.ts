@@ -64,12 +64,12 @@ export async function checkpoints(): Promise<Row[]> {
       };
     }),
     {
-      what: "stretches in which they hold Studio's thread, 99th percentile",
+      what: "stretches in which checkpoints hold Studio's thread, 99th percentile",
       measured: ms(percentile(large.stretches, 0.99)),
       baseline: `two frames: ${ms(2 * FRAME_MS)}`,
       result: `longest of ${large.stretches.length.toLocaleString("en-US")}: ${ms(longest)}`,
       target: "at most two frames",
-      met: percentile(large.stretches, 0.99) <= 2 * FRAME_MS,
+      met: longest <= 2 * FRAME_MS,
     },
     {
       what: "a checkpoint's memory in the plugin, for each instance",
