@@ -56,7 +56,7 @@ test.each([
   [{ seconds: 0.001 }, "took more than 0.001 s"],
   [{ heapMegabytes: 24 }, "memory"],
 ])("past %j, a call fails with the cause", async (limits, cause) => {
-  const failure = await place("x = { 1, 2 }\n".repeat(300_000), new Analysis(limits))
+  const failure = await place(`x = {${"{a},".repeat(240_000)}}`, new Analysis(limits))
     .checker.sync()
     .catch((error) => error);
   expect(failure).toBeInstanceOf(CheckerStopped);
