@@ -1,15 +1,10 @@
 import { expect } from "vitest";
 import { test } from "../e2e/harness/index.ts";
+import { ADD } from "../studio/small-game.ts";
 
 /** Each thing counts its own events, in an attribute that only the game's server script writes. */
 const GAME = `
-  local function add(className, parent, values)
-    local made = Instance.new(className)
-    if made:IsA("BasePart") then made.Anchored = true end
-    for name, value in values or {} do made[name] = value end
-    made.Parent = parent
-    return made
-  end
+  ${ADD}
   local function part(name, x, className) return add(className or "Part", workspace, { Name = name, Position = Vector3.new(x, 3, 60) }) end
   add("ProximityPrompt", part("Door", 0))
   add("ProximityPrompt", part("Chest", 40), { HoldDuration = 0.4 })

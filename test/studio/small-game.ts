@@ -3,18 +3,21 @@
 import { expect, onTestFinished } from "vitest";
 import { openStudio, type SimulatedStudio, type StudioOptions } from "./studio.ts";
 
-/** What every piece of Luau can use. `log` notes a line for `heard`, and `listen` notes each firing of the events. */
-const PRELUDE = `local Players = game:GetService("Players")
-local player = Players.LocalPlayer or Players:GetPlayers()[1]
-local character = player and player.Character
-local humanoid, root = character and character:FindFirstChild("Humanoid"), character and character.PrimaryPart
-local function add(className, parent, values)
+/** Luau that defines `add`, which makes an instance and anchors it if it is a part. */
+export const ADD = `local function add(className, parent, values)
   local made = Instance.new(className)
   if made:IsA("BasePart") then made.Anchored = true end
   for name, value in values or {} do made[name] = value end
   made.Parent = parent
   return made
-end
+end`;
+
+/** What every piece of Luau can use. `log` notes a line for `heard`, and `listen` notes each firing of the events. */
+const PRELUDE = `local Players = game:GetService("Players")
+local player = Players.LocalPlayer or Players:GetPlayers()[1]
+local character = player and player.Character
+local humanoid, root = character and character:FindFirstChild("Humanoid"), character and character.PrimaryPart
+${ADD}
 _G.heard = _G.heard or {}
 local function log(...)
   local words = {}
